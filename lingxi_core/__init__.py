@@ -1,0 +1,33 @@
+"""Lingxi's poet as a library. The names exported here are its whole public surface."""
+
+from typing import TYPE_CHECKING, Any
+
+from lingxi_core.errors import Cancelled, InputError, LingxiError, ModelError, TimedOut
+from lingxi_core.request import Request
+from lingxi_core.result import Poem, Progress, Result, Score
+
+if TYPE_CHECKING:
+    from lingxi_core.poet import Poet
+
+__all__ = [
+    "Cancelled",
+    "InputError",
+    "LingxiError",
+    "ModelError",
+    "Poem",
+    "Poet",
+    "Progress",
+    "Request",
+    "Result",
+    "Score",
+    "TimedOut",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Poet brings torch with it, which a program that only builds requests should not pay for.
+    if name == "Poet":
+        from lingxi_core.poet import Poet
+
+        return Poet
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,30 @@
+"""Errors whose text is meant for the person who made the request."""
+
+
+class LingxiError(Exception):
+    """One sentence that names the cause."""
+
+
+class InputError(LingxiError):
+    """The request cannot be met as it stands.
+
+    The English template and its values stay apart, so that a front end can translate the one
+    and escape the other. It is no ValueError, which pydantic would wrap in a report of its own.
+    """
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        super().__init__(template.format(**values))
+        self.template = template
+        self.values = {name: str(value) for name, value in values.items()}
+
+
+class ModelError(LingxiError):
+    """The model folder or the device cannot be used."""
+
+
+class Cancelled(LingxiError):
+    """The job was cancelled before it finished."""
+
+
+class TimedOut(LingxiError):
+    """The job ran past its deadline."""

@@ -1,0 +1,201 @@
+"""Readers for a request's fields. Each takes a value as people type it, or says what is allowed."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BeforeValidator, ValidationInfo
+
+from lingxi_core import limits
+from lingxi_core.errors import InputError
+from lingxi_core.text.normalise import ANY_HAN, canonical, printable, unwrap
+from lingxi_core.text.rhyme import CLASSES, find_rhyme
+
+_ON = {"on", "true", "yes", "1", "开", "是"}
+_OFF = {"off", "false", "no", "0", "关", "否"}
+
+
+def shown(value: object) -> str:
+    """A rejected value, short enough to quote in a message."""
+    if isinstance(value, int) and value.bit_length() > 80:
+        return "a number that large"
+    text = printable(str(value)[:21])
+    return text if len(text) <= 20 else text[:20] + "…"
+
+
+def _text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise InputError("{name} must be text.", name=name)
+    if len(value) > limits.OPTION_CHARS:
+        raise InputError("{name} is too long.", name=name)
+    return value
+
+
+def _key(value: object) -> str:
+    """A name without its case, width, script or separators: NS-FH and nsfh are one."""
+    return re.sub(r"[\s_\-‐–—]", "", canonical(shown(value)).lower())
+
+
+def _parse_number(value: object) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    if not isinstance(value, str):
+        return value
+    text = unicodedata.normalize("NFKC", value[:40]).strip()
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
+        text = text.replace(",", "")
+    text = re.sub("[,。]", ".", text)
+    try:
+        if text.isdecimal():
+            return int(text)
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+
+
+def number(low: float, high: float) -> BeforeValidator:
+    def read(value: Any, info: ValidationInfo) -> float:
+        found = _parse_number(value)
+        if found is None or not low <= found <= high:
+            raise InputError(
+                "{name} must be a number from {low} to {high}, not {value}.",
+                name=info.field_name, low=low, high=high, value=shown(value),
+            )  # fmt: skip
+        return found
+
+    return BeforeValidator(read)
+
+
+def whole(low: int, high: int) -> BeforeValidator:
+    def read(value: Any, info: ValidationInfo) -> int:
+        found = _parse_number(value)
+        if found is None or not low <= found <= high or found != int(found):
+            raise InputError(
+                "{name} must be a whole number from {low} to {high}, not {value}.",
+                name=info.field_name, low=low, high=high, value=shown(value),
+            )  # fmt: skip
+        return int(found)
+
+    return BeforeValidator(read)
+
+
+def choice(names: tuple[str, ...], aliases: Mapping[str, str] | None = None) -> BeforeValidator:
+    known = {_key(name): name for name in names} | dict(aliases or {})
+
+    def read(value: Any, info: ValidationInfo) -> str:
+        if _key(value) not in known:
+            raise InputError(
+                "{name} must be one of {choices}, not {value}.",
+                name=info.field_name, choices=", ".join(names), value=shown(value),
+            )  # fmt: skip
+        return known[_key(value)]
+
+    return BeforeValidator(read)
+
+
+def read_switch(value: Any, info: ValidationInfo) -> bool:
+    if _key(value) not in _ON | _OFF:
+        raise InputError(
+            "{name} must be on or off, not {value}.", name=info.field_name, value=shown(value)
+        )
+    return _key(value) in _ON
+
+
+def read_title(value: Any) -> str:
+    title = unwrap(printable(_text(value, "title")))
+    if len(title) > limits.TITLE_CHARS:
+        raise InputError(
+            "A title can have up to {most} characters, and this one has {size}.",
+            most=limits.TITLE_CHARS, size=len(title),
+        )  # fmt: skip
+    if title and not ANY_HAN.search(canonical(title)):
+        raise InputError("A title needs at least one Chinese character, such as 渡口.")
+    return title
+
+
+def read_acrostic(value: Any) -> str:
+    text = printable(_text(value, "acrostic"))
+    # Spaces and marks between the characters are only how people set them out.
+    letters = "".join(c for c in text if unicodedata.category(c)[0] not in "PZ")
+    if (
+        ANY_HAN.sub("", letters)
+        or len(letters) > limits.MAX_LINES
+        or (text.strip() and not letters)
+    ):
+        raise InputError("An acrostic takes 1 to {most} Chinese characters.", most=limits.MAX_LINES)
+    return letters
+
+
+def _items(value: Any, name: str, separators: str) -> list[str]:
+    parts = value if isinstance(value, list | tuple) else [value]
+    if len(parts) > limits.OPTION_CHARS:
+        raise InputError("{name} is too long.", name=name)
+    return [item for part in parts for item in re.split(separators, _text(part, name))]
+
+
+def read_keywords(value: Any) -> tuple[str, ...]:
+    typed = (unwrap(printable(word)) for word in _items(value, "keywords", r"[\s,，、;；/|｜]+"))
+    words = tuple({canonical(word): word for word in typed if word}.values())
+    if len(words) > limits.KEYWORDS:
+        raise InputError("A poem takes up to {most} keywords.", most=limits.KEYWORDS)
+    for word in words:
+        if ANY_HAN.sub("", word) or len(word) > limits.KEYWORD_CHARS:
+            raise InputError(
+                "A keyword takes 1 to {most} Chinese characters, which {value} is not.",
+                most=limits.KEYWORD_CHARS, value=shown(word),
+            )  # fmt: skip
+    return words
+
+
+def read_given(value: Any) -> tuple[str, ...]:
+    """Lines as typed. A run of blank ones is one stanza break, and none stands at either end."""
+    lines: list[str] = []
+    for line in map(printable, _items(value, "given", r"\r\n|[\n\r]")):
+        if line.strip():
+            lines.append(_checked_line(line))
+        elif lines and lines[-1]:
+            lines.append("")
+    if sum(map(bool, lines)) > limits.MAX_LINES:
+        raise InputError("A poem can have up to {most} lines.", most=limits.MAX_LINES)
+    return tuple(lines[:-1] if lines and not lines[-1] else lines)
+
+
+def _checked_line(line: str) -> str:
+    if len(line) > limits.GIVEN_LINE_CHARS:
+        raise InputError(
+            "A line can have up to {most} characters, and {value} has {size}.",
+            most=limits.GIVEN_LINE_CHARS, value=shown(line), size=len(line),
+        )  # fmt: skip
+    if not ANY_HAN.search(canonical(line)):
+        raise InputError(
+            "Every line needs a Chinese character, and {value} has none.", value=shown(line)
+        )
+    return line
+
+
+def read_rhyme(value: Any) -> str:
+    name = printable(_text(value, "rhyme"))
+    if _key(name) in {"off", "none", "no", "无", "关闭", "不押韵"}:
+        return "off"
+    if _key(name) in {"auto", "on", "yes", "自动"}:
+        return "auto"
+    if rhyme := find_rhyme(name):
+        return rhyme
+    raise InputError(
+        "rhyme must be a class ({classes}), a 十三辙 name such as 江阳, a final such as ang, "
+        "one character, auto or off, not {value}.",
+        classes=" ".join(CLASSES), value=shown(value),
+    )  # fmt: skip
+
+
+def read_scheme(value: Any) -> str:
+    letters = unicodedata.normalize("NFKC", _text(value, "scheme"))
+    scheme = re.sub(r"[\s,\-/]", "", letters).upper().replace("X", "x")
+    if not re.fullmatch("[xA-G]*A[xA-G]*", scheme) or len(scheme) > limits.SCHEME_LETTERS:
+        raise InputError(
+            "scheme takes up to {most} letters, A to G for rhymes and x for a free line, "
+            "with at least one A, such as xAxA or AABB, not {value}.",
+            most=limits.SCHEME_LETTERS, value=shown(value),
+        )  # fmt: skip
+    return scheme

@@ -1,0 +1,17 @@
+"""The size of everything that a request may ask for."""
+
+TITLE_CHARS = 40
+MIN_LINES = 2
+MAX_LINES = 32
+MIN_LINE_CHARS = 3
+MAX_LINE_CHARS = 30
+GIVEN_LINE_CHARS = 60
+KEYWORDS = 4
+KEYWORD_CHARS = 8
+SCHEME_LETTERS = 32
+ALTERNATIVES = 20
+MIN_BUDGET = 20
+MAX_BUDGET = 10_000
+MAX_SEED = 2**63 - 1
+# No single option is read past this, so a huge one is refused before any work is done on it.
+OPTION_CHARS = 4096

@@ -1,0 +1,63 @@
+"""What comes back. Like the request, these are free of torch and travel as JSON."""
+
+from pydantic import BaseModel, ConfigDict
+
+from lingxi_core.request import Request
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Poem(_Frozen):
+    title: str
+    # An empty string is a stanza break.
+    lines: tuple[str, ...]
+    seed: int
+    # Of the lines that the model wrote, before guidance and masks.
+    perplexity: float
+    # What alternatives are ranked by: higher is better. A sampled poem has none.
+    score: float | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+
+class Edge(_Frozen):
+    """A run of text between two forks of a lattice. A line's end is a newline in the text."""
+
+    source: int
+    target: int
+    text: str
+    # Whether the top-ranked poem passes along it.
+    best: bool
+
+
+class Result(_Frozen):
+    # The request with every default filled in, the seed among them: it repeats this result.
+    request: Request
+    # The five values of `request.knob`, from calm to wild.
+    ladder: tuple[float, ...]
+    # One sampled poem, or the ranked alternatives of a search, of a line or of a title.
+    poems: tuple[Poem, ...]
+    # A search's distinct finished poems, and the nodes that it expanded.
+    found: int = 0
+    expansions: int = 0
+    # The part of a lattice around its best poems, small enough to draw. It starts at node 0.
+    lattice: tuple[Edge, ...] = ()
+
+
+class Progress(_Frozen):
+    # The finished lines so far, which never change afterwards. A search has none.
+    lines: tuple[str, ...] = ()
+    # The share of the work that is done, from 0 to 1.
+    done: float = 0.0
+
+
+class Score(_Frozen):
+    bits_per_char: float
+    perplexity: float
+    poems: int
+    # Poems left out for having no title, fewer than two lines, or more than the context holds.
+    skipped: int

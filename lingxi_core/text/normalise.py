@@ -1,0 +1,52 @@
+"""Characters as people type them, brought to the forms that the model knows."""
+
+import re
+import unicodedata
+from functools import cache
+
+from opencc import OpenCC
+
+HAN = re.compile("[\u4e00-\u9fff]")
+# Names also use 〇 and the extension blocks, which the model has never seen.
+ANY_HAN = re.compile("[〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+# OpenCC leaves Taiwan's 著 (看著) alone. These are the words in which 著 is right as it stands.
+_ZHE = re.compile("(?<![显名原土卓巨专编论译昭拙遗合新旧])著(?![名作称述者书录])")
+_WRAPPERS = dict(["《》", "〈〉", "“”", "‘’", "「」", "『』", "【】", '""', "''", "＂＂", "＇＇"])
+
+
+@cache
+def _converter(name: str) -> OpenCC:
+    return OpenCC(name)
+
+
+def han_only(text: str) -> str:
+    return "".join(HAN.findall(text))
+
+
+def simplify(text: str) -> str:
+    """Simplified characters, converted exactly as the training text was."""
+    return str(_converter("t2s").convert(text))
+
+
+def traditionalise(text: str) -> str:
+    """Traditional characters, in the forms that are usual in Taiwan."""
+    return str(_converter("s2tw").convert(text))
+
+
+def canonical(typed: str) -> str:
+    """A user's text as the model should read it: simplified, with 看著 as 看着."""
+    return _ZHE.sub("着", simplify(unicodedata.normalize("NFKC", typed)))
+
+
+def printable(text: str) -> str:
+    """Without control characters and lone surrogates, and with plain spaces for any others."""
+    spaced = re.sub(r"[\t\n\v\f\r\x85\u2028\u2029]", " ", text)
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff\u202a-\u202e]", "", spaced)
+
+
+def unwrap(title: str) -> str:
+    """A title without the 《》 or quotes around it; those of 《诗经》与《楚辞》 stay."""
+    title = title.strip()
+    while len(title) > 1 and _WRAPPERS.get(title[0]) == title[-1] and title[-1] not in title[1:-1]:
+        title = title[1:-1].strip()
+    return title

@@ -1,0 +1,72 @@
+"""The 14 rhyme classes of 中华新韵, and the names that people know them by."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from lingxi_core.text.normalise import ANY_HAN, canonical
+
+# Finals as pypinyin spells them strictly (v is ü), then as they are commonly written.
+FINALS = {
+    "麻": "a ia ua",
+    "波": "o uo e",
+    "皆": "ie ve ue",
+    "开": "ai uai",
+    "微": "ei uei ui",
+    "豪": "ao iao",
+    "尤": "ou iou iu",
+    "寒": "an ian uan van",
+    "文": "en in uen vn un",
+    "唐": "ang iang uang",
+    "庚": "eng ing ueng ong iong",
+    "齐": "i v er",
+    "支": "-i",
+    "姑": "u",
+}
+CLASSES = tuple(FINALS)
+# The one group of 十三辙 that spans two classes; every other is a class by another name.
+YI_QI = "一七"
+_ZHE = {
+    "发花": "麻", "梭波": "波", "梭坡": "波", "乜斜": "皆", "怀来": "开", "灰堆": "微",
+    "遥条": "豪", "由求": "尤", "油求": "尤", "言前": "寒", "人辰": "文", "江阳": "唐",
+    "中东": "庚", "姑苏": "姑", YI_QI: YI_QI,
+}  # fmt: skip
+_BY_FINAL = {final: name for name, finals in FINALS.items() for final in finals.split()}
+_PARTICLES = set("的地得了着么呢吗吧啊呀啦")
+
+
+def classes_of(rhyme: str) -> tuple[str, ...]:
+    """The classes that a rhyme named by `find_rhyme` takes."""
+    return ("齐", "支") if rhyme == YI_QI else (rhyme,)
+
+
+def find_rhyme(name: str) -> str | None:
+    """The rhyme meant by a class (唐), a 十三辙 name (江阳), a final (ang) or a character (光)."""
+    name = canonical(name).strip()
+    name = re.sub("(?<=.)[辙韵]$", "", name)
+    if name in FINALS or name in _ZHE:
+        return _ZHE.get(name, name)
+    if len(name) == 1 and ANY_HAN.match(name):
+        return sound_class(name)
+    letters = unicodedata.normalize("NFD", name.lower()).replace("u\u0308", "v")
+    return _BY_FINAL.get(re.sub("[\u0300-\u036f]", "", letters))
+
+
+@lru_cache(maxsize=4096)
+def sound_class(text: str) -> str | None:
+    """The class of the last character, read in the words before it (银行, 旅行)."""
+    # Imported here: its dictionaries are slow to load, and free verse never needs them.
+    from pypinyin import lazy_pinyin
+    from pypinyin.contrib.tone_convert import to_finals
+
+    syllable = lazy_pinyin(text)[-1]
+    if re.fullmatch("([zcs]h?|r)i", syllable):
+        return "支"
+    return _BY_FINAL.get(to_finals(syllable, strict=True))
+
+
+def word_class(word: str) -> str | None:
+    """The class that a word rhymes in: none for marks and toneless particles."""
+    if not ANY_HAN.match(word[-1:]) or word in _PARTICLES or word[-1] in "的么们":
+        return None
+    return sound_class(word)
