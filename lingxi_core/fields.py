@@ -176,7 +176,7 @@ def _checked_line(line: str) -> str:
 
 def read_rhyme(value: Any) -> str:
     name = printable(_text(value, "rhyme"))
-    if _key(name) in {"off", "none", "no", "无", "关闭", "不押韵"}:
+    if _key(name) in {"off", "none", "no", "关闭", "不押韵"}:
         return "off"
     if _key(name) in {"auto", "on", "yes", "自动"}:
         return "auto"
