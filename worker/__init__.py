@@ -1,0 +1,1 @@
+"""The job queue. A front end imports `contract` and `client`; the rest is the worker process."""

@@ -1,0 +1,65 @@
+"""The private Redis: which program, where its files lie, and how it is run."""
+
+import hashlib
+import os
+import shutil
+import stat
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from lingxi_core import LingxiError
+
+PROGRAMS = ("redis-server", "valkey-server")
+# macOS allows 103 bytes, and Linux 107.
+SOCKET_PATH_BYTES = 100
+
+
+def find_server() -> str:
+    folders = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+    for name in PROGRAMS:
+        if found := shutil.which(name, path=folders):
+            return found
+    raise LingxiError(
+        "Redis is not installed: run `sudo apt install redis-server`, `sudo dnf install valkey` "
+        "or `brew install redis`, or set REDIS_URL to a Redis that is already running."
+    )
+
+
+def redis_folder(data_dir: Path) -> Path:
+    return data_dir.resolve() / "redis"
+
+
+def socket_path(data_dir: Path) -> Path:
+    path = redis_folder(data_dir) / "redis.sock"
+    if len(os.fsencode(path)) <= SOCKET_PATH_BYTES:
+        return path
+    digest = hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+    # Not TMPDIR, which can itself be too long, and differs between a service and a terminal.
+    return Path(f"/tmp/lingxi-{os.getuid()}-{digest}/redis.sock")
+
+
+def embedded_url(data_dir: Path) -> str:
+    """Where the embedded Redis of this data folder answers while its bot is running."""
+    return "unix://" + quote(os.fsencode(socket_path(data_dir)))
+
+
+def make_private(folder: Path) -> None:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid():
+        raise LingxiError(f"{folder} must be a folder that belongs to this user, and not a link.")
+    folder.chmod(0o700)
+
+
+def server_command(data_dir: Path) -> list[str]:
+    options = {
+        "port": "0",
+        "unixsocket": str(socket_path(data_dir)),
+        "unixsocketperm": "600",
+        "dir": str(redis_folder(data_dir)),
+        "appendonly": "yes",
+        "save": "",
+        "loglevel": "warning",
+    }
+    return [find_server(), *(word for name in options for word in (f"--{name}", options[name]))]
