@@ -1,0 +1,116 @@
+"""Chats, their members and their messages. Bot API objects are plain dicts, never mutated."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from bot.playground.errors import Json, present
+from bot.playground.polls import Poll
+from bot.playground.updates import fresh_ids
+
+KEPT_MESSAGES = 500
+KEPT_VERSIONS = 20
+ADMINS = ("creator", "administrator")
+GONE = ("left", "kicked")
+
+_ADMIN_RIGHTS = [
+    "can_manage_chat",
+    "can_delete_messages",
+    "can_manage_video_chats",
+    "can_restrict_members",
+    "can_promote_members",
+    "can_change_info",
+    "can_invite_users",
+    "can_post_stories",
+    "can_edit_stories",
+    "can_delete_stories",
+    "can_pin_messages",
+]
+
+
+@dataclass
+class Member:
+    user: Json
+    status: str = "member"
+    anonymous: bool = False
+
+    def to_json(self) -> Json:
+        extras: dict[str, Json] = {
+            "creator": {"is_anonymous": self.anonymous},
+            "administrator": {"is_anonymous": self.anonymous, "can_be_edited": False}
+            | dict.fromkeys(_ADMIN_RIGHTS, True),
+            "kicked": {"until_date": 0},
+        }
+        return {"status": self.status, "user": self.user} | extras.get(self.status, {})
+
+
+@dataclass
+class Post:
+    """A message, and what Telegram knows of it beyond the Message object."""
+
+    chat: "Chat"
+    message: Json
+    author_id: int
+    # The world's revision at the last change to this message.
+    revision: int = 0
+    # A ForceReply or a reply keyboard.
+    prompt: Json | None = None
+    inline_id: str | None = None
+    poll: Poll | None = None
+    versions: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_VERSIONS))
+
+    @property
+    def id(self) -> int:
+        return int(self.message["message_id"])
+
+    @property
+    def text(self) -> str:
+        return str(self.message.get("text") or self.message.get("caption", ""))
+
+    @property
+    def topic(self) -> int | None:
+        return self.message["message_thread_id"] if "is_topic_message" in self.message else None
+
+
+class Chat:
+    def __init__(self, chat_id: int, kind: str, bot: Json, **names: str) -> None:
+        self.id = chat_id
+        self.kind = kind
+        self.names = names
+        self.is_forum = False
+        self.bot = Member(bot)
+        self.members = {bot["id"]: self.bot}
+        self.posts: dict[int, Post] = {}
+        # Each forum topic's opening message, by its id.
+        self.topics: dict[int, Json] = {}
+        self.migrated_to: int | None = None
+        self.bot_has_spoken = False
+        # The bot's chat action, and the time until which apps show it.
+        self.action = ("", 0.0)
+        self.message_ids = fresh_ids()
+
+    @property
+    def is_group(self) -> bool:
+        return self.kind in ("group", "supergroup")
+
+    def to_json(self) -> Json:
+        return present(id=self.id, type=self.kind, is_forum=self.is_forum or None, **self.names)
+
+    def add(self, post: Post) -> None:
+        self.posts[post.id] = post
+        if len(self.posts) > KEPT_MESSAGES:
+            del self.posts[next(iter(self.posts))]
+
+    def threading(self, topic: int | None, replied: Post | None) -> Json:
+        """The fields that place a new message in its topic and under what it answers."""
+        if replied and self.is_forum:
+            topic = replied.topic
+        parent = replied.message if replied else self.topics.get(topic or 0)
+        if parent is None:
+            return {}
+        fields = {"reply_to_message": {k: v for k, v in parent.items() if k != "reply_to_message"}}
+        if topic:
+            return fields | {"message_thread_id": topic, "is_topic_message": True}
+        if self.kind == "supergroup":
+            # A plain reply thread has an id too, which a bot must not send back.
+            fields["message_thread_id"] = parent.get("message_thread_id", parent["message_id"])
+        return fields

@@ -1,0 +1,127 @@
+"""Whether the bot may write to a chat or change a message there, and what then happens."""
+
+import time
+from dataclasses import dataclass
+
+from bot.playground.chats import ADMINS, Chat, Post
+from bot.playground.errors import Json, Refusal, bad_request, present
+from bot.playground.keyboards import inline_keyboard, is_inline
+from bot.playground.world import BOT, World, now
+
+ACTION_SECONDS = 5
+_CONTENT = ("text", "entities", "caption", "caption_entities", "photo", "document")
+_NOT_MODIFIED = (
+    "message is not modified: specified new message content and reply markup are exactly "
+    "the same as a current content and reply markup of the message"
+)
+
+
+def open_chat(world: World, chat_id: int | None) -> Chat:
+    if chat_id is None:
+        raise bad_request("chat_id is empty")
+    if (chat := world.chats.get(chat_id)) is None:
+        raise _stranger(world, chat_id)
+    if chat.migrated_to:
+        reason = "group chat was upgraded to a supergroup chat"
+        raise bad_request(reason, migrate_to_chat_id=chat.migrated_to)
+    if chat.bot.status == "left":
+        raise Refusal(403, f"Forbidden: bot is not a member of the {chat.kind} chat")
+    if chat.bot.status == "kicked" and chat.kind == "private":
+        raise Refusal(403, "Forbidden: bot was blocked by the user")
+    if chat.bot.status == "kicked":
+        raise Refusal(403, f"Forbidden: bot was kicked from the {chat.kind} chat")
+    return chat
+
+
+def _stranger(world: World, chat_id: int) -> Refusal:
+    if any(chat_id in chat.members for chat in world.chats.values()):
+        return Refusal(403, "Forbidden: bot can't initiate conversation with a user")
+    return bad_request("chat not found")
+
+
+def find_post(chat: Chat, message_id: int | None, purpose: str) -> Post:
+    if message_id not in chat.posts:
+        raise bad_request(f"message to {purpose} not found")
+    return chat.posts[message_id]
+
+
+def require_admin(chat: Chat, refusal: str) -> None:
+    if chat.kind != "private" and chat.bot.status not in ADMINS:
+        raise bad_request(refusal)
+
+
+@dataclass
+class Destination:
+    """The parameters that every send method shares."""
+
+    chat_id: int
+    message_thread_id: int | None = None
+    reply_parameters: Json | None = None
+    reply_markup: Json | None = None
+
+    def send(self, world: World, content: Json) -> Post:
+        chat = self._chat(world)
+        prompt = None if is_inline(self.reply_markup) else self.reply_markup
+        keyboard = None if prompt else inline_keyboard(self.reply_markup)
+        threading = chat.threading(self.message_thread_id, self._replied(chat))
+        world.limiter.spend(chat.id, chat.is_group)
+        chat.bot_has_spoken, chat.action = True, ("", 0)
+        fields = {"from": BOT} | threading | content | present(reply_markup=keyboard)
+        post = world.post(chat, BOT["id"], fields)
+        post.prompt = prompt
+        return post
+
+    def show_action(self, world: World, action: str) -> None:
+        self._chat(world).action = (action, time.monotonic() + ACTION_SECONDS)
+        world.changed()
+
+    def _chat(self, world: World) -> Chat:
+        chat = open_chat(world, self.chat_id)
+        if self.message_thread_id and self.message_thread_id not in chat.topics:
+            raise bad_request("message thread not found")
+        return chat
+
+    def _replied(self, chat: Chat) -> Post | None:
+        if not (reply := self.reply_parameters):
+            return None
+        if reply.get("allow_sending_without_reply"):
+            return chat.posts.get(reply["message_id"])
+        return find_post(chat, reply["message_id"], "be replied")
+
+
+@dataclass
+class Edit:
+    """The parameters that every edit method shares."""
+
+    chat_id: int | None = None
+    message_id: int | None = None
+    inline_message_id: str | None = None
+    reply_markup: Json | None = None
+
+    def find(self, world: World) -> Post:
+        if self.inline_message_id:
+            return self._find_inline(world)
+        if self.message_id is None:
+            raise bad_request("message identifier is not specified")
+        post = find_post(open_chat(world, self.chat_id), self.message_id, "edit")
+        if post.author_id != BOT["id"] or post.prompt:
+            raise bad_request("message can't be edited")
+        return post
+
+    def apply(self, world: World, post: Post, content: Json | None) -> Json | bool:
+        """Replace the content, if given, and the keyboard, which an edit without one removes."""
+        replaced = ("reply_markup", *(() if content is None else _CONTENT))
+        kept = {name: value for name, value in post.message.items() if name not in replaced}
+        message = kept | (content or {}) | present(reply_markup=inline_keyboard(self.reply_markup))
+        if message == post.message:
+            raise bad_request(_NOT_MODIFIED)
+        world.limiter.spend(post.chat.id, post.chat.is_group)
+        world.rewrite(post, message | {"edit_date": now()})
+        return True if self.inline_message_id else post.message
+
+    def _find_inline(self, world: World) -> Post:
+        for chat in world.chats.values():
+            for post in chat.posts.values():
+                if post.inline_id == self.inline_message_id:
+                    return post
+        raise bad_request("MESSAGE_ID_INVALID")

@@ -1,0 +1,156 @@
+"""What a person can do in a chat, and which of it Telegram tells the bot."""
+
+import secrets
+from dataclasses import dataclass
+
+from bot.playground.chats import ADMINS, GONE, Chat, Member, Post
+from bot.playground.errors import Impossible, Json, present
+from bot.playground.text import MAX_TEXT, read, units
+from bot.playground.world import BOT, Query, World, now
+
+MAX_INLINE_QUERY = 256
+ANONYMOUS_ADMIN: Json = {
+    "id": 1087968824,
+    "is_bot": True,
+    "first_name": "Group",
+    "username": "GroupAnonymousBot",
+}
+
+
+def new_user(user_id: int, name: str, language: str | None, username: str | None = None) -> Json:
+    return present(
+        id=user_id, is_bot=False, first_name=name, username=username, language_code=language
+    )
+
+
+def typed(text: str) -> Json:
+    words = read(text)
+    if not 0 < units(words.plain) <= MAX_TEXT:
+        raise Impossible(f"A message holds 1 to {MAX_TEXT} characters.")
+    return words.as_text()
+
+
+@dataclass
+class Person:
+    """One user in one chat, and in one topic if that is a forum."""
+
+    world: World
+    chat: Chat
+    user: Json
+    topic: int | None = None
+
+    def send(self, content: Json, reply_to: int | None = None) -> Post:
+        replied = None if reply_to is None else self._find(reply_to)
+        post = self._post(self.chat.threading(self.topic, replied) | content)
+        if self._bot_hears(post):
+            self._tell("channel_post" if self.chat.kind == "channel" else "message", post)
+        return post
+
+    def edit(self, message_id: int, text: str) -> Post:
+        post = self._find(message_id)
+        if post.author_id != self.user["id"]:
+            raise Impossible("Only its author can edit a message.")
+        kept = {name: value for name, value in post.message.items() if name != "entities"}
+        self.world.rewrite(post, kept | typed(text) | {"edit_date": now()})
+        if self._bot_hears(post):
+            is_channel = self.chat.kind == "channel"
+            self._tell("edited_channel_post" if is_channel else "edited_message", post)
+        return post
+
+    def delete(self, message_id: int) -> None:
+        """Telegram does not tell the bot."""
+        self.world.delete(self._find(message_id))
+
+    def press(self, message_id: int, data: str) -> Query:
+        post = self._find(message_id)
+        source = present(inline_message_id=post.inline_id) or {"message": post.message}
+        fields = {"from": self.user, "chat_instance": str(self.chat.id), "data": data}
+        return self.world.ask("callback_query", fields | source)
+
+    def ask_inline(self, query: str) -> Query:
+        chat_type = "sender" if self.chat.kind == "private" else self.chat.kind
+        fields = {"from": self.user, "query": query[:MAX_INLINE_QUERY], "offset": ""}
+        return self.world.ask("inline_query", fields | {"chat_type": chat_type})
+
+    def choose_inline(self, query: str, result: Json) -> Post:
+        post = self.send(result["content"] | {"via_bot": BOT})
+        if "reply_markup" in post.message:
+            post.inline_id = secrets.token_urlsafe(20)
+        chosen = present(result_id=result["id"], query=query, inline_message_id=post.inline_id)
+        self.world.updates.push("chosen_inline_result", chosen | {"from": self.user})
+        return post
+
+    def vote(self, message_id: int, choices: list[int]) -> None:
+        post = self._find(message_id)
+        if (poll := post.poll) is None:
+            raise Impossible("That message is not a poll.")
+        poll.vote(self.user["id"], choices)
+        self.world.count_votes(post)
+        if not poll.anonymous:
+            ids = {"option_ids": choices, "option_persistent_ids": list(map(str, choices))}
+            self.world.updates.push("poll_answer", {"poll_id": poll.id, "user": self.user} | ids)
+
+    def set_bot_status(self, status: str) -> None:
+        """Block or remove the bot ("kicked"), let it back in ("member"), or promote it."""
+        old = self.chat.bot.to_json()
+        self.chat.bot.status = status
+        change = {"old_chat_member": old, "new_chat_member": self.chat.bot.to_json()}
+        origin = {"chat": self.chat.to_json(), "from": self.user, "date": now()}
+        self.world.updates.push("my_chat_member", origin | change)
+        if self.chat.is_group and old["status"] in GONE and status not in GONE:
+            self.announce({"new_chat_members": [BOT]})
+
+    def announce(self, content: Json) -> Post:
+        """A service message, which a bot gets whatever its privacy mode."""
+        post = self._post(content)
+        self._tell("message", post)
+        return post
+
+    def open_topic(self, name: str) -> int:
+        post = self._post({"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}})
+        topic = {"message_thread_id": post.id, "is_topic_message": True}
+        self.chat.topics[post.id] = post.message = post.message | topic
+        self._tell("message", post)
+        return post.id
+
+    def migrate(self, new_id: int) -> Chat:
+        """Make the group a supergroup. Its messages stay behind under the old id."""
+        old, new = self.chat, self.world.new_chat(new_id, "supergroup", self.chat.names["title"])
+        new.members, new.bot, new.bot_has_spoken = old.members, old.bot, old.bot_has_spoken
+        self.announce({"migrate_to_chat_id": new_id})
+        old.migrated_to = new_id
+        Person(self.world, new, self.user).announce({"migrate_from_chat_id": old.id})
+        return new
+
+    def _find(self, message_id: int) -> Post:
+        if message_id not in self.chat.posts:
+            raise Impossible("That message is gone.")
+        return self.chat.posts[message_id]
+
+    def _post(self, fields: Json) -> Post:
+        return self.world.post(self.chat, self.user["id"], self._signature() | fields)
+
+    def _signature(self) -> Json:
+        if self.chat.kind == "channel":
+            return {"sender_chat": self.chat.to_json()}
+        if self.chat.members.get(self.user["id"], Member(self.user)).anonymous:
+            return {"from": ANONYMOUS_ADMIN, "sender_chat": self.chat.to_json()}
+        return {"from": self.user}
+
+    def _tell(self, kind: str, post: Post) -> None:
+        if self.chat.bot.status not in GONE:
+            self.world.updates.push(kind, post.message)
+
+    def _bot_hears(self, post: Post) -> bool:
+        """Privacy mode: only commands, replies to the bot and messages sent through it."""
+        chat, message = self.chat, post.message
+        if not chat.is_group or not self.world.privacy_mode or chat.bot.status in ADMINS:
+            return True
+        replied = message.get("reply_to_message", {})
+        if BOT in (replied.get("from"), replied.get("via_bot"), message.get("via_bot")):
+            return True
+        match message.get("entities"):
+            case [{"type": "bot_command", "offset": 0, "length": length}, *_]:
+                addressee = post.text[:length].partition("@")[2].lower()
+                return addressee == BOT["username"] if addressee else chat.bot_has_spoken
+        return False

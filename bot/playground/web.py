@@ -1,0 +1,112 @@
+"""The HTTP side of the Bot API, and the guard in front of every route."""
+
+import asyncio
+import json
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import quote
+
+from tornado.web import HTTPError, RequestHandler
+
+from bot.playground.dispatch import Call
+from bot.playground.errors import Json, Refusal, bad_request
+from bot.playground.files import Upload
+from bot.playground.updates import LOOPBACK_NAMES
+from bot.playground.world import World
+
+Serve = Callable[[Call], Awaitable[Any]]
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+
+class Guarded(RequestHandler):
+    """Answers only its own host and origin, so no other site can use it through a browser."""
+
+    def set_default_headers(self) -> None:
+        self.set_header("Content-Security-Policy", _POLICY)
+        self.set_header("Cross-Origin-Resource-Policy", "same-origin")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Referrer-Policy", "same-origin")
+        self.set_header("Cache-Control", "no-cache")
+
+    def prepare(self) -> Awaitable[None] | None:
+        own_origin = f"http://{self.request.host}"
+        if self.request.host_name.strip("[]") not in LOOPBACK_NAMES:
+            raise HTTPError(403)
+        if self.request.headers.get("Origin", own_origin) != own_origin:
+            raise HTTPError(403)
+        return None
+
+    def _request_summary(self) -> str:
+        # Tornado logs this with an error, and the path may hold the token.
+        return f"{self.request.method} {type(self).__name__}"
+
+    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        if not isinstance(value, HTTPError):
+            asyncio.get_running_loop().call_exception_handler(
+                {"message": f"The playground failed: {self._request_summary()}", "exception": value}
+            )
+
+
+class BotApi(Guarded):
+    def initialize(self, token: str, serve: Serve) -> None:
+        self._token = token
+        self._serve = serve
+        self._work: asyncio.Future[Any] | None = None
+
+    async def post(self, token: str, method: str) -> None:
+        try:
+            if not secrets.compare_digest(token.encode(), self._token.encode()):
+                raise Refusal(401, "Unauthorized")
+            self._work = asyncio.ensure_future(self._serve(self._call(method)))
+            self.write({"ok": True, "result": await self._work})
+        except Refusal as refusal:
+            self._refuse(refusal)
+        except asyncio.CancelledError:
+            pass  # The bot hung up.
+
+    get = post
+
+    def on_connection_close(self) -> None:
+        # After the call's first step: a request that arrived whole takes effect.
+        if self._work:
+            asyncio.get_running_loop().call_soon(self._work.cancel)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.set_status(refusal.status)
+        if "retry_after" in refusal.parameters:
+            self.set_header("Retry-After", refusal.parameters["retry_after"])
+        self.write(refusal.to_json())
+
+    def _call(self, method: str) -> Call:
+        request = self.request
+        try:
+            parameters = {name: values[-1].decode() for name, values in request.arguments.items()}
+        except UnicodeError:
+            raise bad_request("strings must be encoded in UTF-8") from None
+        uploads = {name: Upload(f[0].filename, f[0].body) for name, f in request.files.items()}
+        return Call(method, parameters | self._json_body(), uploads)
+
+    def _json_body(self) -> Json:
+        if "json" not in self.request.headers.get("Content-Type", "") or not self.request.body:
+            return {}
+        try:
+            body = json.loads(self.request.body)
+            return {name: value for name, value in body.items() if value is not None}
+        except (ValueError, AttributeError, RecursionError):
+            raise bad_request("can't parse JSON object") from None
+
+
+class Download(Guarded):
+    def initialize(self, world: World) -> None:
+        self._world = world
+
+    def get(self, file_id: str) -> None:
+        if (file := self._world.files.get(file_id)) is None:
+            raise HTTPError(404)
+        self.set_header("Content-Type", file.content_type)
+        if file.kind == "document":
+            name = quote(file.upload.name, safe="")
+            self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{name}")
+        self.write(file.upload.content)
