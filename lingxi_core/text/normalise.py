@@ -10,7 +10,7 @@ HAN = re.compile("[\u4e00-\u9fff]")
 # Names also use 〇 and the extension blocks, which the model has never seen.
 ANY_HAN = re.compile("[〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 # OpenCC leaves Taiwan's 著 (看著) alone. These are the words in which 著 is right as it stands.
-_ZHE = re.compile("(?<![显名原土卓巨专编论译昭拙遗合新旧])著(?![名作称述者书录])")
+_ZHE = re.compile("(?<![显名原土卓巨专昭拙遗])著(?![名作称述者])")
 _WRAPPERS = dict(["《》", "〈〉", "“”", "‘’", "「」", "『』", "【】", '""', "''", "＂＂", "＇＇"])
 
 

@@ -1,0 +1,58 @@
+"""How surprised the model is by poems that it did not write."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lingxi_core.decoding.asks import Node, Steps, read, together
+from lingxi_core.limits import MIN_LINES
+from lingxi_core.result import Score
+from lingxi_core.text import passage
+from lingxi_core.text.tokens import END, NEWLINE
+from lingxi_core.text.vocabulary import Vocabulary
+
+
+class Passage(NamedTuple):
+    prompt: list[int]
+    scored: list[int]
+
+
+class Tally(NamedTuple):
+    nats: float = 0.0
+    tokens: int = 0
+    characters: int = 0
+    poems: int = 0
+    skipped: int = 0
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally._make(a + b for a, b in zip(self, other, strict=True))
+
+    def score(self) -> Score:
+        return Score(
+            bits_per_char=self.nats / math.log(2) / self.characters,
+            perplexity=math.exp(self.nats / self.tokens),
+            poems=self.poems,
+            skipped=self.skipped,
+        )
+
+
+def scorable(vocabulary: Vocabulary, context: int, title: str, text: str) -> Passage | None:
+    """The card's definition: a poem with a title and two lines or more, that fits the context."""
+    if len(title) + len(text) > 20 * context:  # too long to fit, and not worth segmenting
+        return None
+    name = vocabulary.encode(title)
+    prompt = passage.prompt("any", name)
+    scored = [*passage.body(vocabulary, text.strip().splitlines()), END]
+    fits = len(prompt) + len(scored) - 1 <= context
+    return Passage(prompt, scored) if name and fits and scored.count(NEWLINE) >= MIN_LINES else None
+
+
+def tally(vocabulary: Vocabulary, passages: Iterable[Passage]) -> Steps[Tally]:
+    passages = list(passages)
+    logps = yield from together(read(Node().extend(p.prompt), p.scored) for p in passages)
+    return Tally(
+        nats=-sum(map(sum, logps)),
+        tokens=sum(map(len, logps)),
+        characters=sum(vocabulary.han_count(p.scored) for p in passages),
+        poems=len(passages),
+    )

@@ -1,0 +1,86 @@
+"""A model folder, all but its weights: config.json, vocab.tsv, card.json and lines.bloom."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, PositiveFloat, PositiveInt, ValidationError
+
+from lingxi_core.errors import ModelError
+from lingxi_core.model.card import Card
+from lingxi_core.text.originality import KnownLines
+from lingxi_core.text.vocabulary import Vocabulary
+
+SHIPPED = Path(__file__).parent / "poet"
+CONFIG, WEIGHTS, VOCABULARY = "config.json", "model.safetensors", "vocab.tsv"
+CARD, KNOWN_LINES = "card.json", "lines.bloom"
+
+
+class _Rope(BaseModel):
+    rope_theta: PositiveFloat = 10_000.0
+    rope_type: Literal["default"] = "default"
+
+
+class Config(BaseModel):
+    """The part of transformers' LlamaConfig that the forward pass follows."""
+
+    model_type: Literal["llama"]
+    vocab_size: PositiveInt
+    hidden_size: PositiveInt
+    intermediate_size: PositiveInt
+    num_hidden_layers: PositiveInt
+    num_attention_heads: PositiveInt
+    num_key_value_heads: PositiveInt
+    head_dim: PositiveInt
+    max_position_embeddings: PositiveInt
+    rms_norm_eps: PositiveFloat = 1e-6
+    rope_parameters: _Rope = _Rope()
+    tie_word_embeddings: bool = False
+    hidden_act: Literal["silu"] = "silu"
+    attention_bias: Literal[False] = False
+    mlp_bias: Literal[False] = False
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
+        except UnicodeError:
+            raise ModelError(f"{path} is not UTF-8 text.") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "JSON"
+            raise ModelError(f"{path} is not a usable config: {place}: {first['msg']}.") from None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    config: Config
+    vocabulary: Vocabulary
+    card: Card
+    known_lines: KnownLines
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> Self:
+        """A folder with no card or filter of its own uses the shipped ones."""
+        path = path or SHIPPED
+        if not path.is_dir():
+            raise ModelError(
+                f"{path} is not a folder. A model folder holds {CONFIG}, {WEIGHTS} and {VOCABULARY}."
+            )
+        config, vocabulary = Config.read(path / CONFIG), Vocabulary.read(path / VOCABULARY)
+        if len(vocabulary) != config.vocab_size:
+            raise ModelError(
+                f"{path / VOCABULARY} has {len(vocabulary)} tokens, "
+                f"but {CONFIG} expects {config.vocab_size}."
+            )
+        own_card = Card.read(path / CARD) if (path / CARD).exists() else Card()
+        lines = path / KNOWN_LINES if (path / KNOWN_LINES).exists() else SHIPPED / KNOWN_LINES
+        card = own_card.over(Card.read(SHIPPED / CARD))
+        return cls(path, config, vocabulary, card, KnownLines.read(lines))
+
+    @property
+    def context(self) -> int:
+        return self.config.max_position_embeddings

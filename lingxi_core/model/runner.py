@@ -1,0 +1,78 @@
+"""Runs one step: lays the new nodes out as tensors, computes them, and answers the asks."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from lingxi_core.decoding.asks import Ask, Choice, Node
+from lingxi_core.model.network import Batch, Network
+from lingxi_core.model.picker import pick
+
+Slots = NDArray[np.int64]
+# Copying a key for one row costs about as much as scoring this many that the row cannot see.
+_COPY_COST = 4
+
+
+def slots_of(node: Node) -> Slots:
+    if node.slots is None:
+        raise RuntimeError("The scheduler passed on a node that it had not placed.")
+    return node.slots
+
+
+class Runner:
+    """Each step takes the shape of its nodes, which suits a CPU."""
+
+    def __init__(self, network: Network, slots: int) -> None:
+        self.network = network
+        self.store = network.new_store(slots)
+
+    @torch.inference_mode()
+    def run(self, nodes: Sequence[Node], asks: Sequence[Ask]) -> list[list[Choice]]:
+        if nodes:
+            self.extend(nodes)
+        if not asks:
+            return []
+        asked = chain((ask.node for ask in asks), (ask.untitled for ask in asks if ask.untitled))
+        slots = self._tensor(np.array([slots_of(node)[-1] for node in asked]))
+        return pick(asks, self.network.logits(slots, self.store).log_softmax(-1))
+
+    def extend(self, nodes: Sequence[Node]) -> None:
+        paths = [slots_of(node) for node in nodes]
+        keys, visible = _shared(paths) or _apart(paths)
+        batch = Batch(*self._tensor(describe(nodes)), self._tensor(keys), self._tensor(visible))
+        self.network.extend(batch, self.store)
+
+    def _tensor(self, array: NDArray[np.generic]) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.network.device)
+
+
+def describe(nodes: Sequence[Node]) -> Slots:
+    """(3, nodes): their tokens, positions and slots."""
+    return np.array([(node.token, node.depth - 1, slots_of(node)[-1]) for node in nodes]).T.copy()
+
+
+def padded(paths: Sequence[Slots], width: int) -> Slots:
+    keys = np.zeros((len(paths), width), np.int64)
+    for row, path in enumerate(paths):
+        keys[row, : len(path)] = path
+    return keys
+
+
+def _apart(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]]:
+    """Each row looks at a copy of its own keys: for unrelated poems."""
+    keys = padded(paths, max(map(len, paths)))
+    return keys, (keys > 0)[:, None]
+
+
+def _shared(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]] | None:
+    """All rows look at one list of keys, if enough of them are common: for prompts and searches."""
+    lengths = list(map(len, paths))
+    keys, columns = np.unique(np.concatenate(paths), return_inverse=True)
+    if len(keys) > _COPY_COST * max(lengths):
+        return None
+    visible = np.zeros((1, len(paths), len(keys)), bool)
+    visible[0, np.repeat(np.arange(len(paths)), lengths), columns] = True
+    return keys[None], visible

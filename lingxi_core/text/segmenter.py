@@ -1,0 +1,72 @@
+"""THULAC's word segmenter, made quiet, small and safe to share between threads."""
+
+import importlib
+import mmap
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import thulac
+from thulac.base.Dat import Dat
+
+from lingxi_core.text.normalise import HAN
+
+_lock = threading.Lock()
+
+
+def cut(run: str) -> list[str]:
+    """The words of a run of Han characters."""
+    with _lock:
+        return [word for word, _ in _cutter().cut(run)]
+
+
+def _mapped_integers(filename: str) -> memoryview:
+    with Path(filename).open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)).cast("i")
+
+
+class _MappedTrie(Dat):  # type: ignore[misc]
+    def __init__(self, filename: str) -> None:
+        self.dat = _mapped_integers(filename)
+        self.datSize = len(self.dat) // 2
+
+
+class _MappedWeights:
+    def __init__(self, filename: str) -> None:
+        numbers = _mapped_integers(filename)
+        self.l_size, self.f_size = numbers[:2]
+        self.ll_weights = tuple(numbers[2 : 2 + self.l_size**2])
+        self.fl_weights = numbers[2 + self.l_size**2 :]
+
+
+@contextmanager
+def _replaced(module: str, **names: object) -> Iterator[None]:
+    scope = vars(importlib.import_module(module))
+    before = dict(scope)
+    scope.update(names)
+    try:
+        yield
+    finally:
+        for name in names:
+            del scope[name]
+        scope.update(before)
+
+
+@cache
+def _cutter() -> Any:
+    # thulac unpacks 110 MB of integers into tuples (829 MB), then says so on stdout.
+    # It only ever indexes them, which a memory map does as well.
+    decoder = {"CBModel": _MappedWeights, "Dat": _MappedTrie, "print": lambda *_: None}
+    with (
+        _replaced("thulac.character.CBTaggingDecoder", **decoder),
+        _replaced("thulac.manage.Postprocesser", Dat=_MappedTrie),
+    ):
+        cutter = thulac.thulac(seg_only=True)
+    # It also lists 50 Han characters as foreign symbols, which cuts 国家 and 什么 in two.
+    rules = cutter._thulac__preprocesserpreprocesser
+    rules.otherSet[:] = [code for code in rules.otherSet if not HAN.match(chr(code))]
+    rules.modalParticleSet.clear()
+    return cutter

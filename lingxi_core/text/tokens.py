@@ -1,0 +1,16 @@
+"""The control tokens, which open every vocabulary in this order."""
+
+from lingxi_core.limits import MAX_LINES, MIN_LINES
+from lingxi_core.text.rhyme import CLASSES
+
+CONTROLS = (
+    *("[PAD]", "[UNK]", "[UNK-EW]", "[TITLE]", "[START-OF-PASSAGE]", "[NEWLINE]"),
+    *("[END-OF-PASSAGE]", "[STANZA]", "[KEYWORD]", "[POEM]", "[LYRICAL]", "[PLAIN]", "[PROSE]"),
+    *(f"[LINES-{count}]" for count in range(MIN_LINES, MAX_LINES + 1)),
+    *(f"[RHYME-{name}]" for name in CLASSES),
+)
+PAD, UNK, FOREIGN, TITLE, START, NEWLINE, END, STANZA, KEYWORD = range(9)
+STYLES = {"any": 9, "lyrical": 10, "plain": 11, "prose": 12}
+LINES = {count: CONTROLS.index(f"[LINES-{count}]") for count in range(MIN_LINES, MAX_LINES + 1)}
+CUES = {name: CONTROLS.index(f"[RHYME-{name}]") for name in CLASSES}
+FIRST_WORD = len(CONTROLS)
