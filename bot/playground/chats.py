@@ -56,6 +56,8 @@ class Post:
     prompt: Json | None = None
     inline_id: str | None = None
     poll: Poll | None = None
+    # Privacy mode kept it from the bot.
+    unheard: bool = False
     versions: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_VERSIONS))
 
     @property
@@ -107,7 +109,8 @@ class Chat:
         parent = replied.message if replied else self.topics.get(topic or 0)
         if parent is None:
             return {}
-        fields = {"reply_to_message": {k: v for k, v in parent.items() if k != "reply_to_message"}}
+        quoted = {name: value for name, value in parent.items() if name != "reply_to_message"}
+        fields: Json = {"reply_to_message": quoted}
         if topic:
             return fields | {"message_thread_id": topic, "is_topic_message": True}
         if self.kind == "supergroup":

@@ -29,6 +29,8 @@ _ACTION = re.compile(
 
 @method
 def get_me(world: World) -> Json:
+    world.bot_started = True
+    world.changed()
     return BOT | {
         "can_join_groups": True,
         "can_read_all_group_messages": not world.privacy_mode,
@@ -196,7 +198,7 @@ def edit_message_media(world: World, edit: Edit, media: Json, uploads: Uploads) 
     post = edit.find(world)
     if media["type"] not in ("photo", "document") or post.poll:
         raise bad_request("message media can't be edited")
-    source = uploads.get(media["media"].removeprefix("attach://"), media["media"])
+    source = uploads.get(media["media"].removeprefix("attach://")) or str(media["media"])
     if edit.inline_message_id and isinstance(source, Upload):
         raise bad_request("invalid message content specified")
     words = caption_text(

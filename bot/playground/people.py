@@ -42,7 +42,8 @@ class Person:
     def send(self, content: Json, reply_to: int | None = None) -> Post:
         replied = None if reply_to is None else self._find(reply_to)
         post = self._post(self.chat.threading(self.topic, replied) | content)
-        if self._bot_hears(post):
+        post.unheard = not self._bot_hears(post)
+        if not post.unheard:
             self._tell("channel_post" if self.chat.kind == "channel" else "message", post)
         return post
 

@@ -11,11 +11,13 @@ from tornado.web import Application, StaticFileHandler
 from bot.playground import methods  # noqa: F401  (importing it registers the methods)
 from bot.playground.dispatch import Call, perform
 from bot.playground.files import MAX_UPLOAD_BYTES
+from bot.playground.page import Live
 from bot.playground.web import BotApi, Download, Guarded
 from bot.playground.world import BOT, World
 
 HOST = "127.0.0.1"
 BACKLOG = 1024
+MAX_ACTION_BYTES = 64 * 1024
 
 
 class Static(Guarded, StaticFileHandler):
@@ -33,6 +35,7 @@ class Playground:
         self.token = f"{BOT['id']}:{secrets.token_urlsafe(26)}"
         self.world = World()
         self._server: HTTPServer | None = None
+        self._pages: set[Live] = set()
 
     @property
     def url(self) -> str:
@@ -49,6 +52,8 @@ class Playground:
             self._server = None
             server.stop()
             self.world.updates.set_webhook("")
+            for page in list(self._pages):
+                page.close()
             await server.close_all_connections()
 
     async def serve(self, call: Call) -> Any:
@@ -59,8 +64,11 @@ class Playground:
         static = {"path": Path(__file__).with_name("static"), "default_filename": "index.html"}
         routes: list[Any] = [
             (r"/bot([^/]*)/(.*)", BotApi, {"token": self.token, "serve": self.serve}),
+            (r"/live", Live, {"world": self.world, "pages": self._pages}),
             (r"/files/([\w-]+)", Download, {"world": self.world}),
             (r"/(.*)", Static, static),
         ]
         # No access log: every path of the Bot API holds the token.
-        return Application(routes, log_function=lambda handler: None)
+        return Application(
+            routes, log_function=lambda handler: None, websocket_max_message_size=MAX_ACTION_BYTES
+        )

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import itertools
+import json
 import re
 import time
 from collections import deque
 from urllib.parse import urlsplit
 
-import httpx
+from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 from bot.playground.errors import Json, Refusal, bad_request
 
@@ -90,19 +91,23 @@ class Updates:
         return self._poller
 
     async def _deliver(self, url: str, secret: str | None) -> None:
-        headers = {"X-Telegram-Bot-Api-Secret-Token": secret} if secret else {}
-        async with httpx.AsyncClient(headers=headers, trust_env=False, timeout=60) as client:
-            while True:
-                if not self.pending:
-                    await self._news()
-                elif await _accepted(client, url, update := self.pending[0]):
-                    self._confirm(update["update_id"] + 1)
-                else:
-                    await asyncio.sleep(WEBHOOK_RETRY_SECONDS)
+        while True:
+            if not self.pending:
+                await self._news()
+            elif await _accepted(url, secret, update := self.pending[0]):
+                self._confirm(update["update_id"] + 1)
+            else:
+                await asyncio.sleep(WEBHOOK_RETRY_SECONDS)
 
 
-async def _accepted(client: httpx.AsyncClient, url: str, update: Json) -> bool:
+async def _accepted(url: str, secret: str | None, update: Json) -> bool:
+    headers = {"Content-Type": "application/json"}
+    if secret:
+        headers["X-Telegram-Bot-Api-Secret-Token"] = secret
     try:
-        return (await client.post(url, json=update)).is_success
-    except httpx.HTTPError:
+        await AsyncHTTPClient().fetch(
+            url, method="POST", headers=headers, body=json.dumps(update), follow_redirects=False
+        )
+    except (HTTPClientError, OSError):
         return False
+    return True

@@ -36,6 +36,7 @@ class World:
         # The bot's name and descriptions, by field and language.
         self.profile: dict[tuple[str, str], str] = {}
         self.limiter = RateLimiter(Rates())
+        self.bot_started = False
         self.privacy_mode = True
         self.query_seconds = 15.0
         self.revision = 0

@@ -1,0 +1,64 @@
+// The transcript. Each message keeps its node, and is redrawn only when it changes.
+import { download, picture, poll } from "./attachments.js";
+import { replyTo } from "./composer.js";
+import { button, byId, element, redraw } from "./dom.js";
+import { keyboard } from "./keyboard.js";
+import { authorOf, quote, richText } from "./text.js";
+import { languageCode, word } from "./words.js";
+
+export function drawMessages(view) {
+  const nodeId = (message) => `message${message.chat.id}-${message.message_id}`;
+  const wanted = new Set(view.messages.map(nodeId));
+  for (const node of [...byId("messages").children]) if (!wanted.has(node.id)) node.remove();
+  view.messages.forEach((message, index) => {
+    const known = byId(nodeId(message));
+    const node = known ?? byId("messages").appendChild(element("article", { id: nodeId(message) }));
+    node.className = message.from.id === view.member ? "mine" : message.from.is_bot ? "bot" : "theirs";
+    redraw(node, [message.revision, view.member, languageCode()], () => parts(message, view, index));
+    if (!known && index === view.messages.length - 1 && demandsReply(message, view)) replyTo(message);
+  });
+}
+
+function demandsReply({ prompt, reply_to_message: asked, entities = [] }, view) {
+  const mentioned = entities.some((entity) => entity.url === `tg://user?id=${view.member}`);
+  return prompt?.force_reply && (!prompt.selective || mentioned || asked?.from.id === view.member);
+}
+
+function parts(message, view, index) {
+  const replied = message.reply_to_message;
+  // The bot's answer to the message just above it needs no quotation in a private chat.
+  const obvious = view.chat === "private" && message.from.is_bot && replied?.message_id === view.messages[index - 1]?.message_id;
+  return [
+    element("div", { className: "bubble" }, byline(message, view), replied && !obvious && quote(replied), ...body(message), footer(message)),
+    message.reply_markup && keyboard(message),
+    message.unheard && element("small", { className: "unheard" }, word("unheard")),
+  ];
+}
+
+function byline(message, view) {
+  const name = view.chat === "group" && authorOf(message);
+  const via = message.via_bot && `${word("via")} @${message.via_bot.username}`;
+  const text = [name, via].filter(Boolean).join(" ");
+  return text && element("div", { className: `byline member-${message.from.id}` }, text);
+}
+
+function body(message) {
+  const text = message.text ?? message.caption;
+  const entities = message.entities ?? message.caption_entities;
+  return [
+    message.photo && picture(message.photo.at(-1)),
+    message.document && download(message.document),
+    message.poll && poll(message),
+    text && element("div", { className: "text", lang: "zh-Hans" }, ...richText(text, entities)),
+  ];
+}
+
+function footer(message) {
+  const time = new Date(message.date * 1000).toTimeString().slice(0, 5);
+  return element(
+    "footer",
+    {},
+    button({ className: "reply", onclick: () => replyTo(message) }, word("reply")),
+    element("time", {}, message.edit_date ? `${word("edited")} ${time}` : time),
+  );
+}

@@ -1,0 +1,23 @@
+// Toasts, alerts and the picture viewer.
+import { byId } from "./dom.js";
+
+const TOAST_MS = 3500;
+let toastTimer;
+
+export function toast(text) {
+  Object.assign(byId("toast"), { textContent: text, hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS + 40 * text.length);
+}
+
+export function showAlert(text) {
+  byId("alert-text").textContent = text;
+  byId("alert").showModal();
+}
+
+export function showPicture(source) {
+  byId("viewer").firstElementChild.src = source;
+  byId("viewer").showModal();
+}
+
+for (const dialog of document.querySelectorAll("dialog")) dialog.onclick = () => dialog.close();
