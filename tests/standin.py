@@ -49,7 +49,7 @@ from bot.playground.rates import RateLimiter, Rates
 from bot.playground.text import caption_text
 from bot.playground.world import BOT, now
 
-__all__ = ["Answer", "ApiCall", "Group", "Message", "Rates", "Seat", "StandIn"]
+__all__ = ["Answer", "ApiCall", "Group", "InlineResult", "Message", "Rates", "Seat", "StandIn"]
 
 TIMEOUT = 60
 TELEGRAM_RATES = Rates()
@@ -275,8 +275,7 @@ class StandIn:
 
     def wait_for_bot(self, timeout=TIMEOUT):
         """Wait until a bot is polling or has set a webhook."""
-        listening = lambda: self.run(lambda: self.world.updates.listening)  # noqa: E731
-        self.wait_until(listening, timeout, "a bot to listen")
+        self.wait_until(lambda: self.world.updates.listening, timeout, "a bot to listen")
 
     def wait_until_fetched(self, timeout=TIMEOUT):
         """Wait until the bot has confirmed every update. It may still be handling them."""
@@ -475,7 +474,7 @@ class Seat:
         return self._act(lambda me: self._snapshot(me.choose_inline(result.query, vars(result))))
 
     def vote(self, message, *options):
-        """Vote in a poll by option numbers, from 0. None takes the vote back."""
+        """Vote in a poll by option numbers, from 0. With none, the vote is taken back."""
         self._act(lambda me: me.vote(message.id, list(options)))
 
     # The chat itself
@@ -484,7 +483,7 @@ class Seat:
         self.user = present(**self.user | {"language_code": language})
 
     def set_bot_status(self, status):
-        """ "kicked" blocks or removes the bot, "member" undoes it, "administrator" promotes it."""
+        """Block or remove the bot ("kicked"), let it back in ("member"), or promote it."""
         self._act(lambda me: me.set_bot_status(status))
 
     def open_topic(self, name):

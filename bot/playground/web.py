@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -14,6 +15,8 @@ from bot.playground.errors import Json, Refusal, bad_request
 from bot.playground.files import Upload
 from bot.playground.updates import LOOPBACK_NAMES
 from bot.playground.world import World
+
+log = logging.getLogger(__name__)
 
 Serve = Callable[[Call], Awaitable[Any]]
 
@@ -38,15 +41,10 @@ class Guarded(RequestHandler):
             raise HTTPError(403)
         return None
 
-    def _request_summary(self) -> str:
-        # Tornado logs this with an error, and the path may hold the token.
-        return f"{self.request.method} {type(self).__name__}"
-
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        # Tornado's own line would show the path, which may hold the token.
         if not isinstance(value, HTTPError):
-            asyncio.get_running_loop().call_exception_handler(
-                {"message": f"The playground failed: {self._request_summary()}", "exception": value}
-            )
+            log.error("The playground failed in %s", type(self).__name__, exc_info=value)
 
 
 class BotApi(Guarded):

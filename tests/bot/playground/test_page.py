@@ -16,7 +16,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def telegram():
-    with StandIn(rates=None) as telegram, echo.running(telegram):
+    with StandIn(rates=None, query_seconds=300) as telegram, echo.running(telegram):
         yield telegram
 
 

@@ -8,7 +8,7 @@ from tests.standin import StandIn
 
 @pytest.fixture(scope="module")
 def telegram():
-    with StandIn(rates=None) as telegram, echo.running(telegram):
+    with StandIn(rates=None, query_seconds=300) as telegram, echo.running(telegram):
         yield telegram
         assert telegram.refused() == []
 
