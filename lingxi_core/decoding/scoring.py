@@ -1,7 +1,7 @@
 """How surprised the model is by poems that it did not write."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lingxi_core.decoding.asks import Node, Steps, read, together
@@ -47,12 +47,13 @@ def scorable(vocabulary: Vocabulary, context: int, title: str, text: str) -> Pas
     return Passage(prompt, scored) if name and fits and scored.count(NEWLINE) >= MIN_LINES else None
 
 
-def tally(vocabulary: Vocabulary, passages: Iterable[Passage]) -> Steps[Tally]:
-    passages = list(passages)
+def tally(vocabulary: Vocabulary, poems: Sequence[Passage | None]) -> Steps[Tally]:
+    passages = [poem for poem in poems if poem]
     logps = yield from together(read(Node().extend(p.prompt), p.scored) for p in passages)
     return Tally(
         nats=-sum(map(sum, logps)),
         tokens=sum(map(len, logps)),
         characters=sum(vocabulary.han_count(p.scored) for p in passages),
         poems=len(passages),
+        skipped=len(poems) - len(passages),
     )

@@ -1,18 +1,14 @@
 """Puts the weights on the device, in the precision and with the runner that suit it."""
 
-from functools import partial
-
 import torch
 
 from lingxi_core.errors import ModelError
 from lingxi_core.model.folder import Folder
-from lingxi_core.model.linear import float_linear, int8_linear, int8_pays, int8_works
+from lingxi_core.model.linear import int8_pays, int8_works
 from lingxi_core.model.network import Network
 from lingxi_core.model.runner import Runner
 from lingxi_core.model.static import StaticRunner, cuda_graph
 from lingxi_core.model.weights import Weights
-
-_DTYPES = {"int8": torch.float32, "float32": torch.float32, "bfloat16": torch.bfloat16}
 
 
 def find_device(name: str) -> torch.device:
@@ -41,9 +37,7 @@ def find_precision(name: str, device: torch.device) -> str:
 
 
 def load_network(folder: Folder, device: torch.device, precision: str) -> Network:
-    dtype = _DTYPES[precision]
-    linear = int8_linear if precision == "int8" else partial(float_linear, device=device, dtype=dtype)
-    return Network(folder.config, Weights.read(folder), linear, device, dtype)
+    return Network(folder.config, Weights.read(folder), device, precision)
 
 
 def make_runner(network: Network, slots: int) -> Runner:

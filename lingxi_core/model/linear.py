@@ -12,7 +12,6 @@ from torch.nn import functional
 from lingxi_core.model.weights import Matrix
 
 Linear = Callable[[Tensor], Tensor]
-MakeLinear = Callable[[Matrix], Linear]
 
 
 def float_linear(matrix: Matrix, device: torch.device, dtype: torch.dtype) -> Linear:
@@ -31,6 +30,18 @@ def int8_linear(matrix: Matrix) -> Linear:
     # Without VNNI, sums of full 8-bit products overflow, so activations get 7 bits.
     seven_bits = not torch.cpu._is_vnni_supported()
     return lambda x: product(x, packed, seven_bits)
+
+
+def row_by_row(linear: Linear) -> Linear:
+    """The int8 kernel rounds all rows on one scale, so one huge row would flatten the rest."""
+
+    def scaled(x: Tensor) -> Tensor:
+        if x.shape[0] == 1:
+            return linear(x)
+        sizes = x.abs().amax(1, keepdim=True).clamp_min_(1e-20)
+        return linear(x.div_(sizes)).mul_(sizes)
+
+    return scaled
 
 
 def int8_works() -> bool:

@@ -1,5 +1,7 @@
 """The forward pass of a Llama-shaped model, over a tree of prefixes."""
 
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -7,8 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from lingxi_core.model.folder import Config
-from lingxi_core.model.linear import Linear, MakeLinear
+from lingxi_core.model.linear import Linear, float_linear, int8_linear, row_by_row
 from lingxi_core.model.weights import EMBEDDING, HEAD, Matrix, Weights
+
+Norm = Callable[[Tensor], Tensor]
 
 
 class Batch(NamedTuple):
@@ -30,35 +34,42 @@ class Store(NamedTuple):
 
 
 class _Layer(NamedTuple):
-    attention_norm: Tensor
+    attention_norm: Norm
     qkv: Linear
     out: Linear
-    mlp_norm: Tensor
+    mlp_norm: Norm
     gate_up: Linear
     down: Linear
 
 
 class Network:
     def __init__(
-        self,
-        config: Config,
-        weights: Weights,
-        linear: MakeLinear,
-        device: torch.device,
-        dtype: torch.dtype,
+        self, config: Config, weights: Weights, device: torch.device, precision: str
     ) -> None:
-        self.config, self.device, self.dtype = config, device, dtype
+        self.config, self.device, self.precision = config, device, precision
+        self.dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
         table = weights.matrix(EMBEDDING)
         self._table = Matrix(table.values.to(device, copy=True), table.scales.to(device, copy=True))
-        self._head = linear(table if config.tie_word_embeddings else weights.matrix(HEAD))
-        self._norm = self._gain(weights, "model.norm.weight")
-        self._layers = [self._layer(weights, linear, i) for i in range(config.num_hidden_layers)]
+        self._head = self._linear(table if config.tie_word_embeddings else weights.matrix(HEAD))
+        self._norm = self._rms_norm(weights.tensors["model.norm.weight"])
+        self._layers = [self._layer(weights, i) for i in range(config.num_hidden_layers)]
         self._turns = _turns(config).to(device)
 
-    def _gain(self, weights: Weights, name: str) -> Tensor:
-        return weights.tensors[name].to(self.device, self.dtype, copy=True)
+    def _linear(self, matrix: Matrix) -> Linear:
+        if self.precision == "int8":
+            return int8_linear(matrix)
+        return float_linear(matrix, self.device, self.dtype)
 
-    def _layer(self, weights: Weights, linear: MakeLinear, index: int) -> _Layer:
+    def _rms_norm(self, gain: Tensor) -> Norm:
+        gain, eps = gain.to(self.device, self.dtype, copy=True), self.config.rms_norm_eps
+        if self.device.type == "cuda":
+            return lambda x: torch.rms_norm(x, gain.shape, gain, eps)
+        # The same in four small operations: on a CPU, torch's own takes four times as long.
+        root = math.sqrt(len(gain))
+        gain, floor = gain * root, gain.new_tensor(math.sqrt(eps) * root)
+        return lambda x: x.div(torch.linalg.vector_norm(x, 2, 1, True).hypot_(floor)).mul_(gain)
+
+    def _layer(self, weights: Weights, index: int) -> _Layer:
         prefix = f"model.layers.{index}"
         q, k, v, o = (weights.matrix(f"{prefix}.self_attn.{n}_proj.weight") for n in "qkvo")
         gate, up, down = (
@@ -66,12 +77,13 @@ class Network:
         )
         size = self.config.head_dim
         return _Layer(
-            self._gain(weights, f"{prefix}.input_layernorm.weight"),
-            linear(Matrix.stacked(_paired(q, size), _paired(k, size), v)),
-            linear(o),
-            self._gain(weights, f"{prefix}.post_attention_layernorm.weight"),
-            linear(Matrix.stacked(gate, up)),
-            linear(down),
+            self._rms_norm(weights.tensors[f"{prefix}.input_layernorm.weight"]),
+            self._linear(Matrix.stacked(_paired(q, size), _paired(k, size), v)),
+            self._linear(o),
+            self._rms_norm(weights.tensors[f"{prefix}.post_attention_layernorm.weight"]),
+            self._linear(Matrix.stacked(gate, up)),
+            # Its input is the one that no norm has evened out: a first token's is enormous.
+            row_by_row(int8_linear(down)) if self.precision == "int8" else self._linear(down),
         )
 
     def new_store(self, slots: int) -> Store:
@@ -90,17 +102,14 @@ class Network:
         x = self._table.rows(batch.tokens).floats().to(self.dtype)
         attention = _Attention(self.config, batch, self._turns, self.dtype)
         for layer, kv in zip(self._layers, store.kv, strict=True):
-            x += layer.out(attention(layer.qkv(self._normed(x, layer.attention_norm)), kv))
-            gate, up = layer.gate_up(self._normed(x, layer.mlp_norm)).chunk(2, -1)
+            x += layer.out(attention(layer.qkv(layer.attention_norm(x)), kv))
+            gate, up = layer.gate_up(layer.mlp_norm(x)).chunk(2, -1)
             x += layer.down(functional.silu(gate).mul_(up))
-        store.outputs.index_copy_(0, batch.slots, self._normed(x, self._norm))
+        store.outputs.index_copy_(0, batch.slots, self._norm(x))
 
     def logits(self, slots: Tensor, store: Store) -> Tensor:
         """(rows, vocabulary): what follows the nodes in these slots."""
         return self._head(store.outputs.index_select(0, slots)).float()
-
-    def _normed(self, x: Tensor, gain: Tensor) -> Tensor:
-        return torch.rms_norm(x, gain.shape, gain, self.config.rms_norm_eps)
 
 
 class _Attention:

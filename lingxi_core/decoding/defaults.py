@@ -1,0 +1,80 @@
+"""Fills in whatever a request leaves open, from the model's card."""
+
+import secrets
+from typing import Any
+
+from lingxi_core import limits
+from lingxi_core.model.card import Card
+from lingxi_core.request import SAMPLERS, Request
+
+Options = dict[str, Any]
+_BUDGET_A_LINE = 200
+_LINES_AFTER_GIVEN = 4
+# Best-k's settings when it searches one line at a time, and as in its paper.
+_BY_LINE = {"group": 2, "pool": 2, "kappa": 1.0, "scoring": "last"}
+_WHOLE = {"group": 5, "pool": 10, "kappa": 0.1, "scoring": "last"}
+
+
+def resolve(request: Request, card: Card) -> Request:
+    asked = request.model_dump(exclude_none=True)
+    found: Options = {name: card.defaults[name] for name in ("guidance", "penalty", "style")}
+    if request.raw:
+        found |= {"guidance": 0, "penalty": 0}
+    found |= {"seed": secrets.randbelow(2**32), "lines": _lines(request, card)}
+    found |= _rhyme(request, card, found["lines"])
+    if request.task == "search":
+        found |= _search(request, card, found["lines"])
+    else:
+        found |= _sampler(request, card)
+    return Request(**found | asked | {"lines": found["lines"], "wildness": None})
+
+
+def _step(request: Request, card: Card, knob: str) -> float:
+    return card.ladders[knob][int(request.wildness or card.defaults["wildness"]) - 1]
+
+
+def _sampler(request: Request, card: Card) -> Options:
+    # A setting that only one sampler has names that sampler.
+    implied = (name for name, knob in SAMPLERS.items() if knob != "p" and getattr(request, knob))
+    sampler = request.sampler or next(implied, str(card.defaults["sampler"]))
+    if sampler != "ns-fh":
+        return {"sampler": sampler, SAMPLERS[sampler]: _step(request, card, SAMPLERS[sampler])}
+    q = min(_step(request, card, "q"), request.p or 1) if request.q is None else request.q
+    return {"sampler": sampler, "q": q, "p": max(float(card.defaults["p"]), q)}
+
+
+def _lines(request: Request, card: Card) -> int:
+    given, acrostic = request.given_count, len(request.acrostic)
+    if request.line or request.task == "title":
+        return max(request.lines or 0, given, acrostic, limits.MIN_LINES)
+    if request.lines:
+        return request.lines
+    if acrostic > max(given, 1):
+        return acrostic
+    return min(max(int(card.defaults["lines"]), given + _LINES_AFTER_GIVEN), limits.MAX_LINES)
+
+
+def _rhyme(request: Request, card: Card, lines: int) -> Options:
+    rhyme = request.rhyme or ("auto" if request.scheme or request.rhyme_mode else "off")
+    if rhyme == "off":
+        return {"rhyme": rhyme}
+    return {
+        "rhyme": rhyme,
+        # Under four lines xAxA has one rhyming place, and nothing for it to rhyme with.
+        "scheme": "AA" if lines < 4 and rhyme == "auto" else "xAxA",
+        "rhyme_mode": "cue",
+        "rhyme_threshold": card.defaults["rhyme_threshold"],
+    }
+
+
+def _search(request: Request, card: Card, lines: int) -> Options:
+    by_line = not request.raw if request.by_line is None else request.by_line
+    budget = _BUDGET_A_LINE * (lines - request.given_count) * max(request.top, 5) // 5
+    bare = request.raw and not request.wildness
+    found: Options = {
+        "by_line": by_line,
+        "budget": min(max(budget, 2 * _BUDGET_A_LINE), limits.MAX_BUDGET),
+        "flatten": 0 if bare else _step(request, card, "flatten"),
+    }
+    found |= _BY_LINE if by_line else _WHOLE
+    return found | ({"pool": request.group} if request.group else {})

@@ -1,0 +1,45 @@
+"""What a good poem does not do: stutter, repeat a line, copy one, or stop in mid-thought."""
+
+import re
+from collections.abc import Container, Iterable
+
+from lingxi_core.text.normalise import canonical
+from lingxi_core.text.words import MARKS
+
+# Anything three times running, a phrase twice running, or a doubled particle.
+_STUTTER = re.compile(r"(.+)\1\1|(.{3,})\2|([的了着是和把被与在])\3")
+# A refrain may come back, but not one as long as this.
+_ECHO = 7
+_DANGLING = frozenset(
+    "的 地 得 和 与 或 而 把 被 将 在 从 向 对 给 让 使 像 如 是 就 却 但 也 都 又 还 才 于 以 为 "
+    "之 当 比 跟 这 那 一 一个 这个 那个 这些 那些 一些 因为 所以 但是 可是 如果 虽然 仿佛 好像 "
+    "就像 而是 以及 或者 然后 于是 只有 只是 还有 为了 如同 已经 正在 那么 那样 可以".split()
+)
+_NO_MARKS = dict.fromkeys(map(ord, MARKS))
+
+
+def bare(text: str) -> str:
+    return text.translate(_NO_MARKS)
+
+
+class Guards:
+    def __init__(self, known_lines: Container[str], given: Iterable[str]) -> None:
+        self._known_lines = known_lines
+        self._given = {re.sub(r"\W", "", canonical(line)) for line in given}
+
+    def stutters(self, lines: tuple[str, ...], text: str, word: str) -> bool:
+        """Whether adding the word to the line in hand starts a loop."""
+        before, after = bare(text), bare(text + word)
+        if _STUTTER.search(after) and not _STUTTER.search(before):
+            return True
+        tail = after[-_ECHO:]
+        return len(tail) == _ECHO and tail in bare("\n".join((*lines, after[:-1])))
+
+    def rejects(self, lines: tuple[str, ...], text: str) -> bool:
+        """Whether a finished line repeats one of the poem's, or one of a training poem's."""
+        line = bare(text)
+        return line in self._given or line in map(bare, lines) or text in self._known_lines
+
+    def dangles(self, word: str) -> bool:
+        """Whether a poem that ended on this word would be left hanging."""
+        return word in _DANGLING

@@ -1,0 +1,118 @@
+"""The fixed part of a poem's form: its prompts, and what each line must hold and has room for."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from lingxi_core import limits
+from lingxi_core.decoding import keywords
+from lingxi_core.decoding.keywords import Keyword
+from lingxi_core.decoding.lexicon import Lexicon
+from lingxi_core.decoding.rhyming import Scheme
+from lingxi_core.errors import InputError
+from lingxi_core.request import Request
+from lingxi_core.text import passage
+from lingxi_core.text.normalise import ANY_HAN, canonical, traditionalise
+
+# The longest line, unless the request says otherwise.
+USUAL_LONGEST = 22
+# However long the earlier lines run, each later one keeps room for this many characters.
+_LEAST_ROOM = 8
+# Besides its words, a line takes a rhyme cue and a line break.
+_LINE_OVERHEAD = 2
+# Kept free for the poem's end and for a title that the model makes up.
+TITLE_TOKENS = 8
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What decoding needs from a model folder."""
+
+    lexicon: Lexicon
+    known_lines: Container[str]
+    context: int
+    last_common_id: int
+
+
+class Layout:
+    def __init__(self, request: Request, materials: Materials) -> None:
+        self.request, self.materials = request, materials
+        self.scheme = Scheme(request)
+        self.lines = request.lines or limits.MIN_LINES
+        self.longest = request.length or request.longest or USUAL_LONGEST
+        self.acrostic = _as_printed(request.acrostic)
+        self.before, self.after = _around(request.given, request.line)
+        self.first = sum(map(bool, self.before))
+        # Where writing stops: the "lines" task writes one line of the poem.
+        self.stop = self.first + 1 if request.task == "lines" else self.lines
+        self._encode()
+        self.due = self._plan_keywords()
+        self._check_acrostic()
+        if self.spare(len(self.prompt) + len(self.opening), self.first) < 0:
+            raise InputError(
+                "That is more than the model can hold: ask for fewer or shorter lines."
+            )
+
+    def _encode(self) -> None:
+        request, lexicon = self.request, self.materials.lexicon
+        self.style = request.style or "any"
+        self.title = lexicon.vocabulary.encode(request.title)
+        printed = map(_as_printed, request.keywords)
+        self.keywords = [Keyword(word, lexicon.spell(word)) for word in printed]
+        spelled = [[piece.token for piece in keyword.pieces] for keyword in self.keywords]
+        self.prompt = passage.prompt(self.style, self.title, spelled, self.lines)
+        self.untitled_prompt = passage.prompt(self.style, (), spelled, self.lines)
+        self.opening = passage.body(lexicon.vocabulary, self.before)
+
+    def _plan_keywords(self) -> dict[int, list[Keyword]]:
+        kept = _as_printed("\n".join((*self.before, *self.after)))
+        missing = [keyword for keyword in self.keywords if keyword.text not in kept]
+        numbers = [self.first] if self.request.line else range(self.first, self.lines)
+        room = {number: self.longest - self._set_aside(number) for number in numbers}
+        return keywords.plan(missing, room)
+
+    def _set_aside(self, number: int) -> int:
+        """The characters that a line's acrostic and rhyme take."""
+        return (number < len(self.acrostic)) + bool(self.scheme.letter(number))
+
+    def _check_acrostic(self) -> None:
+        if self.request.task == "lines":
+            return
+        for line, char in zip(filter(None, self.before), self.acrostic, strict=False):
+            if ANY_HAN.findall(canonical(line))[0] != canonical(char):
+                raise InputError(
+                    "The line {line} does not begin with {char}, as the acrostic needs.",
+                    line=line, char=char,
+                )  # fmt: skip
+
+    def least(self, number: int) -> int:
+        """The characters that this line is sure to have room for."""
+        owed = sum(len(keyword.text) for keyword in self.due.get(number, ()))
+        return self.request.length or min(self.longest, max(_LEAST_ROOM, owed + 2))
+
+    def spare(self, spent: int, number: int) -> int:
+        """The tokens left in the context, once this line and the later ones have their least."""
+        later = sum(self.least(n) + _LINE_OVERHEAD for n in range(number, self.stop))
+        return self.materials.context - TITLE_TOKENS - 1 - spent - later
+
+    def most_tokens(self) -> int:
+        """In one passage, from its prompt to the title after it."""
+        lines = (self.stop - self.first) * (self.longest + _LINE_OVERHEAD + 1)
+        whole = len(self.prompt) + len(self.opening) + lines + TITLE_TOKENS + 1
+        return min(whole, self.materials.context)
+
+
+def _around(given: tuple[str, ...], line: int | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The given lines before and after the one that is written next."""
+    if line is None:
+        return given, ()
+    index = [index for index, text in enumerate(given) if text][line - 1]
+    return given[:index], given[index + 1 :]
+
+
+def _as_printed(text: str) -> str:
+    """Simplified like the rest of the poem, but for a name's rare form: 王乾 is not 王干."""
+    simple = canonical(text)
+    if len(simple) != len(text):
+        return text
+    forms = zip(text, simple, traditionalise(simple) if simple != text else text, strict=True)
+    return "".join(new if typed == back else typed for typed, new, back in forms)

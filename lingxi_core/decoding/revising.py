@@ -1,0 +1,76 @@
+"""Several different lines for one place in a poem: its next line, or one to be rewritten."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from lingxi_core.decoding.asks import Steps, read, together
+from lingxi_core.decoding.sampling import Writer
+from lingxi_core.decoding.variety import spread
+from lingxi_core.decoding.walk import Path, Walk
+from lingxi_core.limits import GIVEN_LINE_CHARS
+from lingxi_core.text import passage
+
+_ROUNDS = 4
+_OVERLAP_COST = 3.0
+# The most tokens of what follows that a new line is judged by: a stanza break and one line.
+_FOLLOWING = GIVEN_LINE_CHARS + 2
+
+
+class Offer(NamedTuple):
+    path: Path
+    score: float
+
+
+def _drawn_at_once(walk: Walk) -> int:
+    return max(12, 2 * walk.request.top)
+
+
+def slots(walk: Walk) -> int:
+    each = walk.passages * (walk.layout.longest + 3)
+    return Writer(walk).slots() + _drawn_at_once(walk) * (3 * each + _FOLLOWING)
+
+
+def offer_lines(walk: Walk) -> Steps[list[Offer]]:
+    """Ranked by their own likelihood, and by how well the line after them follows."""
+    paths = yield from _draw(walk)
+    following = _following(walk)
+    room = [walk.layout.materials.context - path.node.depth for path in paths]
+    fits = yield from together(
+        read(path.node, following[:left]) for path, left in zip(paths, room, strict=True)
+    )
+    offers = [
+        Offer(path, path.logp / path.size + sum(fit) / max(len(fit), 1))
+        for path, fit in zip(paths, fits, strict=True)
+    ]
+    chosen = spread(
+        offers,
+        walk.request.top,
+        lambda o: o.score,
+        lambda o: o.path.draft.lines[-1:],
+        _OVERLAP_COST,
+    )
+    return sorted(chosen, key=lambda offer: -offer.score)
+
+
+def _draw(walk: Walk) -> Steps[list[Path]]:
+    writer, start, count = Writer(walk), walk.start(), _drawn_at_once(walk)
+    found: dict[str, Path] = {}
+    for _ in range(_ROUNDS):
+        for attempt in (yield from together(writer.attempt(start) for _ in range(count))):
+            if attempt and not attempt.flaw and not attempt.cut_off:
+                found.setdefault(attempt.path.draft.text, writer.ended(attempt))
+        if len(found) >= max(walk.request.top, count // 2):
+            return list(found.values())[:count]
+    # A tight form, which few lines meet by chance: each of these is mended until it does.
+    for _ in range(2 * (walk.request.top - len(found))):
+        if len(found) < walk.request.top:
+            path = yield from writer.line(start)
+            found.setdefault(path.draft.lines[-1], path)
+    return list(found.values())
+
+
+def _following(walk: Walk) -> list[int]:
+    after = walk.layout.after
+    size = sum(seen < 1 for seen in accumulate(map(bool, after))) + 1
+    vocabulary = walk.form.lexicon.vocabulary
+    return passage.body(vocabulary, after[:size])[:_FOLLOWING]

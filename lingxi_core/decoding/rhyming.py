@@ -1,0 +1,91 @@
+"""A rhyme scheme: which class each line must end in, given the lines before it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lingxi_core.request import Request
+from lingxi_core.text.normalise import ANY_HAN, canonical
+from lingxi_core.text.rhyme import CLASSES, YI_QI, classes_of, sound_class, word_class
+from lingxi_core.text.tokens import CUES
+
+# Standing alone, these have common readings in two classes, and a reader may choose either.
+_TWO_WAYS = frozenset("行还都觉角薄乐差似模没弄露省宿给壳塞剥削嚼率参落色卡车什伯")
+# A line that ends in one of these is usually ending in a toneless particle.
+_WEAK = frozenset("的了着么呢吗吧啊呀啦们")
+
+
+class Rhymes(NamedTuple):
+    """What the finished lines have settled."""
+
+    # Each letter's rhyme, as (letter, rhyme).
+    chosen: tuple[tuple[str, str], ...] = ()
+    # The characters that have served as a rhyme.
+    used: str = ""
+
+
+class Scheme:
+    def __init__(self, request: Request) -> None:
+        self._letters = request.scheme if request.rhyme != "off" and request.scheme else "x"
+        self._named = request.rhyme if request.rhyme not in ("off", "auto") else None
+        self._cues = request.rhyme_mode == "cue"
+        # The paper's replacement, measured bare, may use one character again and again.
+        self._fresh = self._cues or not request.raw
+        self._seed = request.seed or 0
+
+    def letter(self, number: int) -> str | None:
+        letter = self._letters[number % len(self._letters)]
+        return None if letter == "x" else letter
+
+    def begin(self, given: Sequence[str | None]) -> Rhymes:
+        """What the user's own lines settle. None stands for the line that is being rewritten."""
+        rhymes = Rhymes((("A", self._named),) if self._named else ())
+        for number, line in enumerate(given):
+            if line and self.letter(number):
+                last = list(ANY_HAN.finditer(text := canonical(line)))[-1]
+                rhymes = self.after(rhymes, number, text[: last.end()])
+        return rhymes
+
+    def classes(self, rhymes: Rhymes, number: int) -> tuple[str, ...]:
+        """The classes open to this line; none for a free one."""
+        letter, chosen = self.letter(number), dict(rhymes.chosen)
+        if letter is None:
+            return ()
+        if letter in chosen:
+            return classes_of(chosen[letter])
+        taken = {name for rhyme in chosen.values() for name in classes_of(rhyme)}
+        if taken & set(classes_of(YI_QI)):  # too close to each other to pass for two rhymes
+            taken |= set(classes_of(YI_QI))
+        return tuple(name for name in CLASSES if name not in taken)
+
+    def cue(self, rhymes: Rhymes, number: int) -> int | None:
+        if not self._cues or self.letter(number) not in dict(rhymes.chosen):
+            return None
+        classes = self.classes(rhymes, number)
+        # 一七 moves between its two classes, and favours 齐, which has far more words.
+        return CUES[classes[-1 if (self._seed + number) % 3 == 0 else 0]]
+
+    def ending(self, number: int, text: str, word: str) -> str | None:
+        """The class of a rhymed line's last word, if it reads the same alone and in its line."""
+        if not self.letter(number) or word in _TWO_WAYS or text[-1] in _WEAK:
+            return None
+        found = word_class(word)
+        return found if found == _line_class(text) else None
+
+    def holds(self, rhymes: Rhymes, number: int, text: str, word: str) -> bool:
+        classes = self.classes(rhymes, number)
+        stale = self._fresh and text[-1] in rhymes.used
+        return not classes or (not stale and self.ending(number, text, word) in classes)
+
+    def after(self, rhymes: Rhymes, number: int, text: str) -> Rhymes:
+        letter = self.letter(number)
+        found = _line_class(text) if letter and text[-1] not in _WEAK else None
+        if letter is None or found is None or found not in self.classes(rhymes, number):
+            return rhymes
+        chosen = {letter: found} | dict(rhymes.chosen)
+        return Rhymes(tuple(sorted(chosen.items())), rhymes.used + text[-1])
+
+
+def _line_class(text: str) -> str | None:
+    clause = re.split(r"[\W\dA-Za-z_]", text)[-1]
+    return sound_class(clause) if clause else None

@@ -1,0 +1,100 @@
+"""A resolved request as a decoder that ends in its Result."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from lingxi_core.decoding import revising, titles
+from lingxi_core.decoding.asks import Node, Steps
+from lingxi_core.decoding.form import Form
+from lingxi_core.decoding.layout import TITLE_TOKENS, Layout, Materials
+from lingxi_core.decoding.sampling import Writer
+from lingxi_core.decoding.walk import Path, Walk
+from lingxi_core.errors import InputError
+from lingxi_core.request import Request
+from lingxi_core.result import Poem, Progress, Result
+from lingxi_core.text import passage
+
+Report = Callable[[Progress], None]
+
+
+class Task(NamedTuple):
+    decoder: Steps[Result]
+    # The most nodes that it holds at once.
+    slots: int
+    heavy: bool
+
+
+def plan(request: Request, materials: Materials, ladder: Iterable[float], report: Report) -> Task:
+    """Slow preparation and bad input both happen here, before the engine's thread is involved."""
+    empty = Result(request=request, ladder=tuple(ladder), poems=())
+    if request.task == "title":
+        return _plan_titles(empty, materials)
+    walk = Walk(Form(Layout(request, materials)))
+    if request.rhyme != "off":
+        _ = materials.lexicon.classes
+    naming = 0 if request.title else walk.layout.most_tokens() + titles.slots(1)
+    if request.task == "lines":
+        return Task(_lines(empty, walk), revising.slots(walk), heavy=False)
+    if request.task == "search":
+        return Task(_search(empty, walk, report), search.slots(walk) + naming, heavy=True)
+    return Task(_poem(empty, walk, report), Writer(walk).slots() + naming, heavy=False)
+
+
+def _poem(empty: Result, walk: Walk, report: Report) -> Steps[Result]:
+    def on_line(path: Path) -> None:
+        report(Progress(lines=path.draft.lines, done=path.draft.number / walk.layout.lines))
+
+    path = yield from Writer(walk).poem(on_line)
+    title = yield from _title(walk, path.draft.body)
+    return _filled(empty, [(title, path.draft.lines, path.perplexity, None)])
+
+
+def _search(empty: Result, walk: Walk, report: Report) -> Steps[Result]:
+    outcome = yield from search.run(walk, lambda done: report(Progress(done=done)))
+    poems = []
+    for poem, score in outcome.ranked:
+        title = yield from _title(walk, poem.body)
+        poems.append((title, poem.lines, poem.perplexity, score))
+    counts = {"found": outcome.found, "expansions": outcome.expansions, "lattice": outcome.view}
+    return _filled(empty, poems).model_copy(update=counts)
+
+
+def _lines(empty: Result, walk: Walk) -> Steps[Result]:
+    offers = yield from revising.offer_lines(walk)
+    title, after = walk.request.title, walk.layout.after
+    return _filled(
+        empty, [(title, (*path.draft.lines, *after), path.perplexity, s) for path, s in offers]
+    )
+
+
+def _plan_titles(empty: Result, materials: Materials) -> Task:
+    request, lexicon = empty.request, materials.lexicon
+    ids = [*passage.prompt("any"), *passage.body(lexicon.vocabulary, request.given)]
+    if len(ids) + TITLE_TOKENS + 1 > materials.context:
+        raise InputError("That is more than the model can hold: ask for fewer or shorter lines.")
+
+    def decoder() -> Steps[Result]:
+        names = yield from titles.name(lexicon, Node().extend(ids), request.top)
+        return _filled(empty, [(n.text, request.given, n.perplexity, n.score) for n in names])
+
+    return Task(decoder(), len(ids) + 1 + titles.slots(request.top), heavy=False)
+
+
+def _title(walk: Walk, body: Iterable[int]) -> Steps[str]:
+    """The request's title, or the model's for a poem that has none."""
+    if walk.request.title:
+        return walk.request.title
+    node = walk.root.extend([*walk.layout.untitled_prompt, *body])
+    names = yield from titles.name(walk.form.lexicon, node, 1)
+    return names[0].text if names else ""
+
+
+def _filled(
+    empty: Result, poems: Iterable[tuple[str, tuple[str, ...], float, float | None]]
+) -> Result:
+    seed = empty.request.seed or 0
+    made = (
+        Poem(title=title, lines=lines, seed=seed, perplexity=perplexity, score=score)
+        for title, lines, perplexity, score in poems
+    )
+    return empty.model_copy(update={"poems": tuple(made)})

@@ -1,0 +1,73 @@
+"""Names a poem. The model learned to write a title after the end of an untitled one."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lingxi_core.decoding.asks import Ask, Mask, Node, Steps, Top
+from lingxi_core.decoding.layout import TITLE_TOKENS
+from lingxi_core.decoding.lexicon import Lexicon, Rule
+from lingxi_core.text.tokens import END, TITLE
+
+_UNTITLED = "无题"
+_LONGEST_WORD = 8
+# Dividing by this power of its length keeps a one-word title from always winning.
+_LENGTH_POWER = 0.5
+
+
+class Title(NamedTuple):
+    text: str
+    tokens: tuple[int, ...]
+    logp: float
+
+    @property
+    def score(self) -> float:
+        return float(self.logp / len(self.tokens) ** _LENGTH_POWER)
+
+    @property
+    def perplexity(self) -> float:
+        return math.exp(-self.logp / len(self.tokens))
+
+
+def slots(count: int) -> int:
+    return TITLE_TOKENS * _width(count)
+
+
+def _width(count: int) -> int:
+    return count + 3
+
+
+def name(lexicon: Lexicon, passage: Node, count: int) -> Steps[list[Title]]:
+    """The likeliest titles, by beam search, for the untitled passage that ends at this node."""
+    end, beam = passage.child(END), [Title("", (), 0.0)]
+    found: dict[str, Title] = {}
+    for length in range(TITLE_TOKENS):
+        room = 0 if length == TITLE_TOKENS - 1 else _LONGEST_WORD
+        mask = Mask(lexicon.allowed(Rule(room, also=(TITLE,) if length else ())))
+        nodes = [end.extend(title.tokens) for title in beam]
+        beam = yield from _grow(lexicon, beam, nodes, mask, _width(count))
+        for title in beam:
+            if title.tokens[-1] == TITLE:
+                found.setdefault(title.text, title)
+        beam = [title for title in beam if title.tokens[-1] != TITLE]
+        if not beam or len(found) >= _width(count):
+            break
+    ranked = sorted(found.values(), key=lambda title: (title.text == _UNTITLED, -title.score))
+    return ranked[:count]
+
+
+def _grow(
+    lexicon: Lexicon, beam: Sequence[Title], nodes: Sequence[Node], mask: Mask, width: int
+) -> Steps[list[Title]]:
+    answers = yield [Ask(node, Top(width), mask) for node in nodes]
+    grown = [
+        Title(
+            title.text + ("" if choice.token == TITLE else lexicon.tokens[choice.token]),
+            (*title.tokens, choice.token),
+            title.logp + choice.logp,
+        )
+        for title, choices in zip(beam, answers, strict=True)
+        for choice in choices
+        if choice.token not in title.tokens[-2:]
+    ]
+    return sorted(grown, key=lambda title: -title.logp)[:width]

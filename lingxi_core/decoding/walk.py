@@ -1,0 +1,85 @@
+"""A poem's way through the prefix tree: the ground that samplers and searches share."""
+
+import math
+from dataclasses import dataclass
+
+from lingxi_core.decoding.asks import Ask, Choice, Draw, Mask, Node, Top
+from lingxi_core.decoding.form import Draft, Form
+from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, STANZA
+
+
+@dataclass(slots=True, eq=False)
+class Path:
+    node: Node
+    # The same poem with no title before it, when guidance is on.
+    untitled: Node | None
+    draft: Draft
+    parent: "Path | None" = None
+    # Over the tokens that were chosen, cues aside: their number, the model's log probability,
+    # their score after guidance and masks, and the last one's score.
+    size: int = 0
+    logp: float = 0.0
+    total: float = 0.0
+    last: float = 0.0
+
+    @property
+    def perplexity(self) -> float:
+        return math.exp(-self.logp / self.size)
+
+    @property
+    def mean(self) -> float:
+        return self.total / max(self.size, 1)
+
+
+class Walk:
+    def __init__(self, form: Form) -> None:
+        self.form, self.layout, self.request = form, form.layout, form.request
+        self.guidance = (self.request.guidance or 0.0) if self.layout.title else 0.0
+        # Every passage of the job grows from here, so that equal prefixes are one.
+        self.root = Node()
+
+    @property
+    def passages(self) -> int:
+        """The nodes that one token takes."""
+        return 2 if self.guidance else 1
+
+    def start(self) -> Path:
+        layout = self.layout
+        untitled = [*layout.untitled_prompt, *layout.opening]
+        return Path(
+            self.root.extend([*layout.prompt, *layout.opening]),
+            self.root.extend(untitled) if self.guidance else None,
+            self.form.start(),
+        )
+
+    def finished(self, path: Path) -> bool:
+        return self.form.finished(path.draft)
+
+    def ask(self, path: Path, pick: Draw | Top, banned: frozenset[int] = frozenset()) -> Ask:
+        mask = self.form.mask(path.draft)
+        if banned:
+            mask = Mask(mask.allowed, {**mask.shifts, **dict.fromkeys(banned, -math.inf)})
+        return Ask(path.node, pick, mask, path.untitled, self.guidance)
+
+    def step(self, path: Path, choice: Choice) -> Path | None:
+        """The path one token on, or None if the form refuses it."""
+        if choice.token == NEWLINE and self.form.flaw(path.draft):
+            return None
+        return self.force(path, choice)
+
+    def force(self, path: Path, choice: Choice) -> Path | None:
+        """As `step`, but a line may end with a flaw."""
+        # Before a cue, any word only means that a line begins: the cue goes in instead.
+        token = path.draft.cue if path.draft.cue and choice.token != STANZA else choice.token
+        draft = self.form.advance(path.draft, token)
+        if draft is None:
+            return None
+        node, untitled = path.node.child(token), path.untitled and path.untitled.child(token)
+        if is_cue(token):
+            return Path(node, untitled, draft, path, path.size, path.logp, path.total)
+        logp, total = path.logp + choice.logp, path.total + choice.score
+        return Path(node, untitled, draft, path, path.size + 1, logp, total, choice.score)
+
+
+def is_cue(token: int) -> bool:
+    return token < FIRST_WORD and token not in (NEWLINE, STANZA)

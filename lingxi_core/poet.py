@@ -1,0 +1,131 @@
+"""The poet: a loaded model, and the engine that all of its jobs share."""
+
+import atexit
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from lingxi_core.decoding import scoring, tasks
+from lingxi_core.decoding.defaults import resolve
+from lingxi_core.decoding.layout import Materials
+from lingxi_core.decoding.lexicon import Lexicon
+from lingxi_core.errors import InputError
+from lingxi_core.model.device import find_device, find_precision, load_network, make_runner
+from lingxi_core.model.engine import Engine, Stats
+from lingxi_core.model.folder import Folder
+from lingxi_core.model.job import Job
+from lingxi_core.model.network import Network
+from lingxi_core.model.scheduler import Rows, Scheduler
+from lingxi_core.request import Request
+from lingxi_core.result import Poem, Progress, Result, Score
+
+# KV slots, and nodes a step. A slot of the shipped model is 14 KB in float32.
+_CPU = 32_768, Rows()
+_GPU = 131_072, Rows(each_light_job=128, heavy_jobs=256, heavy_jobs_beside_light=128)
+# Requests that `run_all` hands to the engine at a time.
+_BATCH = 64
+_POEMS_A_JOB = 8
+
+
+class Poet:
+    """Safe to share between threads: their jobs are batched together."""
+
+    def __init__(self, folder: Folder, network: Network) -> None:
+        self._folder = folder
+        self.device, self.precision = str(network.device), network.precision
+        lexicon, common = Lexicon(folder.vocabulary), folder.card.last_common_id
+        self._materials = Materials(lexicon, folder.known_lines, folder.context, common)
+        slots, rows = _GPU if network.device.type == "cuda" else _CPU
+        self._engine = Engine(make_runner(network, slots + 1), Scheduler(slots, rows))
+        # A thread that is still inside torch when Python exits aborts the process.
+        atexit.register(self._engine.close)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | PathLike[str] | None = None,
+        device: str = "auto",
+        precision: str = "auto",
+    ) -> Self:
+        """The shipped model, or the one in `folder`. Raises ModelError if it cannot be used."""
+        opened = Folder.open(None if folder is None else Path(folder))
+        found = find_device(device)
+        return cls(opened, load_network(opened, found, find_precision(precision, found)))
+
+    def write(self, title: str = "", **options: Any) -> Poem:
+        return self.run(Request(title=title, **options)).poems[0]
+
+    def search(self, title: str = "", **options: Any) -> Result:
+        return self.run(Request(title=title, **options | {"task": "search"}))
+
+    def run(self, request: Request) -> Result:
+        return next(self.run_all([request]))
+
+    def run_all(self, requests: Iterable[Request]) -> Iterator[Result]:
+        """Batched, and in their order. The same list with the same seeds gives the same poems."""
+        remaining = iter(requests)
+        while jobs := [self._job(request, None, None) for request in islice(remaining, _BATCH)]:
+            self._engine.submit(*jobs)
+            try:
+                yield from (job.result() for job in jobs)
+            finally:
+                for job in jobs:
+                    job.cancel()
+
+    def submit(
+        self,
+        request: Request,
+        on_progress: Callable[[Progress], None] | None = None,
+        timeout: float | None = None,
+    ) -> Job[Result]:
+        """Start a job. `on_progress` is called on the engine's thread, and must not block."""
+        job = self._job(request, on_progress, timeout)
+        self._engine.submit(job)
+        return job
+
+    def score(self, poems: Iterable[tuple[str, str]]) -> Score:
+        """Bits per character over (title, text) pairs, which are read as they are needed."""
+        total, running = scoring.Tally(), deque[Job[scoring.Tally]]()
+        remaining = iter(poems)
+        while chunk := list(islice(remaining, _POEMS_A_JOB)):
+            running.append(self._score(chunk))
+            if len(running) > 1:
+                total = total.plus(running.popleft().result())
+        for job in running:
+            total = total.plus(job.result())
+        if not total.characters:
+            raise InputError("There is no Chinese poem here with a title and at least two lines.")
+        return total.score()
+
+    def stats(self) -> Stats:
+        return self._engine.stats()
+
+    def close(self) -> None:
+        """Cancel the running jobs, and stop the engine."""
+        atexit.unregister(self._engine.close)
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _job(
+        self, request: Request, report: tasks.Report | None, timeout: float | None
+    ) -> Job[Result]:
+        card = self._folder.card
+        request = resolve(request, card)
+        ladder = card.ladders[request.knob]
+        task = tasks.plan(request, self._materials, ladder, report or (lambda _: None))
+        return Job(task.decoder, task.slots, task.heavy, timeout)
+
+    def _score(self, poems: list[tuple[str, str]]) -> Job[scoring.Tally]:
+        vocabulary, context = self._folder.vocabulary, self._folder.context
+        passages = [scoring.scorable(vocabulary, context, *poem) for poem in poems]
+        job = Job(scoring.tally(vocabulary, passages), len(poems) * context, heavy=True)
+        self._engine.submit(job)
+        return job
