@@ -133,7 +133,7 @@ class Worker(_Service):
     def start(self, wait=True):
         self.name = f"test-{secrets.token_hex(4)}"
         own = {"REDIS_URL": self._url, "LINGXI_WORKER_NAME": self.name}
-        env = clean_env(LINGXI_DATA_DIR=self.folder, **own) | clean_env(**self._settings)
+        env = clean_env(**{"LINGXI_DATA_DIR": self.folder} | own | self._settings)
         self._launch([sys.executable, "-m", self._module], env)
         return self.wait_until_ready() if wait else self
 

@@ -15,10 +15,13 @@ from contextlib import suppress
 from typing import Any, Self
 
 from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import ConnectionError as RedisConnectionError
 
 from lingxi_core import Request
 from worker import layout
-from worker.connection import OPTIONS, REDIS_ERRORS, checked_url, explain
+from worker.connection import OLDEST_REDIS, OPTIONS, REDIS_ERRORS, checked_url, explain, is_recent
 from worker.contract import (
     MAX_SECONDS,
     TIMEOUT,
@@ -35,7 +38,7 @@ from worker.contract import (
 )
 from worker.news import News
 
-__all__ = ["JobClient", "checked_url"]
+__all__ = ["OLDEST_REDIS", "JobClient", "checked_url", "is_recent"]
 
 CONNECTIONS = 8
 SWEEP_SECONDS = 1.0
@@ -46,8 +49,10 @@ class JobClient:
     """One serves a whole process, on at most CONNECTIONS connections."""
 
     def __init__(self, url: str, *, max_waiting: int = 1000) -> None:
+        # An idle connection may have died unnoticed, so a call gets one more try on a new one.
+        retry = Retry(NoBackoff(), 1, (RedisConnectionError,))
         pool = BlockingConnectionPool.from_url(
-            checked_url(url), max_connections=CONNECTIONS, timeout=10, **OPTIONS
+            checked_url(url), max_connections=CONNECTIONS, timeout=10, retry=retry, **OPTIONS
         )
         self._redis = Redis.from_pool(pool)
         self._script = self._redis.register_script(layout.SCRIPT)

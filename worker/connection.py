@@ -1,13 +1,14 @@
 """How both sides read REDIS_URL, and what they say when Redis fails. Neither shows the URL."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis import exceptions
-from redis.connection import parse_url
+from redis import ConnectionPool, exceptions
 
 from lingxi_core import LingxiError
 
+OLDEST_REDIS = "6.2"
 REDIS_ERRORS = (exceptions.RedisError, OSError)
 OPTIONS: dict[str, Any] = {
     "socket_timeout": 5,
@@ -29,15 +30,25 @@ def checked_url(url: str) -> str:
 
 def _is_usable(url: str) -> bool:
     try:
-        options, parts = parse_url(url), urlsplit(url)
-    except ValueError:
+        pool, parts = ConnectionPool.from_url(url), urlsplit(url)
+        # Connects to nothing, but refuses an unknown option.
+        pool.make_connection()
+    except (ValueError, TypeError, exceptions.RedisError):
         return False
+    options = pool.connection_kwargs
     # A bare / ? or # in a password would make part of it pass for the host, and so be logged.
     if "@" in parts.query or parts.fragment:
         return False
     if parts.scheme == "unix":
         return "path" in options
     return "host" in options and ("db" in options or not parts.path.strip("/"))
+
+
+def is_recent(version: str) -> bool:
+    def numbers(text: str) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", text)]
+
+    return numbers(version) >= numbers(OLDEST_REDIS)
 
 
 def explain(error: Exception) -> str:

@@ -56,7 +56,7 @@ class _Child:
         self._program = program
         self._guard: asyncio.subprocess.Process | None = None
         self._ended: asyncio.Task[int] | None = None
-        self._was_ready = False
+        self._in_service = False
         self._last_words = ""
 
     async def start(self) -> None:
@@ -82,7 +82,7 @@ class _Child:
             if time.monotonic() > deadline:
                 raise LingxiError(f"The embedded {name} was not ready in {START_SECONDS} s.")
             await asyncio.sleep(0.05)
-        self._was_ready = True
+        self._in_service = True
 
     async def keep_alive(self) -> None:
         pause = 0.0
@@ -101,6 +101,7 @@ class _Child:
                 log.error("The embedded %s could not start: %s", self._program.name, error)
 
     async def stop(self) -> None:
+        self._in_service = False
         if not self._guard or not self._ended or self._ended.done():
             return
         try:
@@ -129,7 +130,8 @@ class _Child:
             with suppress(ValueError):
                 if line := (await guard.stdout.readline()).decode(errors="replace").rstrip():
                     self._last_words = line
-                    level = logging.INFO if self._was_ready else logging.DEBUG
+                    # The children print only warnings, but Redis's greeting and farewell are some.
+                    level = logging.WARNING if self._in_service else logging.DEBUG
                     log.log(level, "%s: %s", self._program.name, line)
 
 

@@ -2,13 +2,16 @@
 
 import hashlib
 import os
+import re
 import shutil
 import stat
+import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import quote
 
 from lingxi_core import LingxiError
+from worker.client import OLDEST_REDIS, is_recent
 
 PROGRAMS = ("redis-server", "valkey-server")
 # macOS allows 103 bytes, and Linux 107.
@@ -16,14 +19,30 @@ SOCKET_PATH_BYTES = 100
 
 
 def find_server() -> str:
-    folders = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
-    for name in PROGRAMS:
-        if found := shutil.which(name, path=folders):
-            return found
+    folders = [*os.get_exec_path(), str(Path(sys.executable).parent)]
+    found = [path for f in folders for name in PROGRAMS if (path := shutil.which(name, path=f))]
+    for path in found:
+        if is_recent(_version(path)):
+            return path
+    if found:
+        raise LingxiError(
+            f"Lingxi needs Redis {OLDEST_REDIS} or later, which {found[0]} is not: install a newer "
+            "one, or set REDIS_URL to one that is already running."
+        )
     raise LingxiError(
         "Redis is not installed: run `sudo apt install redis-server`, `sudo dnf install valkey` "
         "or `brew install redis`, or set REDIS_URL to a Redis that is already running."
     )
+
+
+def _version(program: str) -> str:
+    """Empty if the program does not run."""
+    try:
+        banner = subprocess.run([program, "--version"], capture_output=True, timeout=30).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    found = re.search(rb"v=([\d.]+)", banner)
+    return found[1].decode() if found else ""
 
 
 def redis_folder(data_dir: Path) -> Path:

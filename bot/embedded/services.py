@@ -79,7 +79,8 @@ def _worker(settings: Settings, url: str) -> Program:
     async def is_listed() -> bool:
         return any(found.startswith(name) for found in await _worker_names(url) or ())
 
-    env = _worker_env(settings) | {"REDIS_URL": url, "LINGXI_WORKER_NAME": name}
+    own = {"REDIS_URL": url, "LINGXI_WORKER_NAME": name, "LINGXI_LOG_LEVEL": "warning"}
+    env = _worker_env(settings) | own
     # -P keeps a `worker` folder in the working folder from being imported instead of ours.
     command = [sys.executable, "-P", "-m", "worker"]
     # With the bot dead, Redis is stopping too, and the worker has nowhere to drain to.

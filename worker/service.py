@@ -1,0 +1,93 @@
+"""A worker's life: check Redis, load the model, serve, drain."""
+
+import gc
+import logging
+import secrets
+import signal
+import socket
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import lingxi_core
+from lingxi_core import LingxiError, Request
+from worker import app
+from worker.connection import checked_url
+from worker.contract import WorkerInfo
+from worker.heartbeat import Heartbeat
+from worker.ledger import Ledger
+from worker.runner import Runner
+from worker.settings import WorkerSettings
+
+if TYPE_CHECKING:
+    from lingxi_core import Poet
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: WorkerSettings) -> int:
+    """Returns the exit status, or raises LingxiError if the worker cannot start."""
+    url = _redis_url(settings)
+    ledger = _open_ledger(url, settings)
+    ledger.check()
+    with closing(_load_poet(settings)) as poet:
+        runner = Runner(poet, ledger)
+        heartbeat = Heartbeat(ledger, lambda: _describe(ledger.name, poet))
+        _drain_on_signals(runner, heartbeat, settings.lingxi_worker_drain)
+
+        def on_ready() -> None:
+            # What is loaded by now stays, and the collector need not pause the engine to scan it.
+            gc.freeze()
+            log.info("Worker %s is ready, on %s in %s.", ledger.name, poet.device, poet.precision)
+            heartbeat.start()
+
+        status = app.consume(app.create_app(url, settings.lingxi_worker_jobs, runner.run), on_ready)
+        heartbeat.stop()
+        if heartbeat.is_alive():
+            heartbeat.join()
+    log.info("Worker %s has stopped.", ledger.name)
+    return status
+
+
+def _redis_url(settings: WorkerSettings) -> str:
+    if not settings.redis_url:
+        raise LingxiError("Set REDIS_URL to the bot's Redis, such as redis://localhost:6379/0.")
+    return checked_url(settings.redis_url.get_secret_value())
+
+
+def _open_ledger(url: str, settings: WorkerSettings) -> Ledger:
+    # A restarted worker must not be taken for its dead self, whose leases are still running.
+    name = f"{settings.lingxi_worker_name or socket.gethostname()}-{secrets.token_hex(3)}"
+    jobs = settings.lingxi_worker_jobs
+    # Searches always leave a thread for a plain poem, if there are two.
+    return Ledger(url, name, jobs, searches=min(settings.lingxi_worker_searches, max(jobs - 1, 1)))
+
+
+def _load_poet(settings: WorkerSettings) -> "Poet":
+    poet = lingxi_core.Poet.load(
+        settings.lingxi_model, device=settings.lingxi_device, precision=settings.lingxi_precision
+    )
+    # Pay for whatever loads on first use before any user has to.
+    poet.submit(Request(title="春天的渡口", lines=2, seed=0)).result()
+    return poet
+
+
+def _describe(name: str, poet: "Poet") -> WorkerInfo:
+    stats = poet.stats()
+    return WorkerInfo(
+        name=name,
+        device=poet.device,
+        precision=poet.precision,
+        jobs=stats.jobs,
+        tokens=stats.tokens,
+    )
+
+
+def _drain_on_signals(runner: Runner, heartbeat: Heartbeat, seconds: float) -> None:
+    def drain(*_: object) -> None:
+        # A second signal ends the wait.
+        runner.drain(0 if runner.draining else seconds)
+        app.stop_consuming()
+        heartbeat.stop()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, drain)
