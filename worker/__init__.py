@@ -1,1 +1,5 @@
-"""The job queue. A front end imports `contract` and `client`; the rest is the worker process."""
+"""The job queue.
+
+A front end imports `contract` and `client`, and may share `connection` and `settings`. The rest
+is the worker's process.
+"""

@@ -31,6 +31,7 @@ def transport_options(url: str) -> dict[str, Any]:
 class _Channel(kombu_redis.Channel):  # type: ignore[misc]
     # A message that is dropped is sent again by `offer` in jobs.lua.
     do_restore = False
+    connection_class: type
 
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
         """Reads the URL as redis-py does, since kombu's dialect differs in sockets and TLS.
@@ -40,7 +41,7 @@ class _Channel(kombu_redis.Channel):  # type: ignore[misc]
         params = parse_url(self.connection.client.transport_options["url"])
         self.connection_class = params.pop("connection_class", self.connection_class)
         watched = super()._connparams(asynchronous)["connection_class"]
-        return OPTIONS | {"db": 0, "connection_class": watched} | params
+        return {**OPTIONS, "db": 0, "connection_class": watched, **params}
 
     def _brpop_read(self, **options: Any) -> Any:
         try:

@@ -21,7 +21,7 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 
 from lingxi_core import Request
 from worker import layout
-from worker.connection import OLDEST_REDIS, OPTIONS, REDIS_ERRORS, checked_url, explain, is_recent
+from worker.connection import OPTIONS, REDIS_ERRORS, checked_url, explain
 from worker.contract import (
     MAX_SECONDS,
     TIMEOUT,
@@ -37,8 +37,6 @@ from worker.contract import (
     decode_event,
 )
 from worker.news import News
-
-__all__ = ["OLDEST_REDIS", "JobClient", "checked_url", "is_recent"]
 
 CONNECTIONS = 8
 SWEEP_SECONDS = 1.0
@@ -66,7 +64,7 @@ class JobClient:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        # redis-py can swallow a cancellation that meets one of its own timeouts.
+        # On Python 3.11, redis-py swallows a cancellation that comes just as a write ends.
         while running := [task for task in self._tasks if task.cancel()]:
             await asyncio.wait(running, timeout=0.1)
         await self._redis.aclose()
@@ -148,6 +146,7 @@ class JobClient:
 
     async def _call(self, *arguments: str | float) -> Any:
         try:
-            return await self._script(args=arguments)
+            # Shielded, so that a cancellation always reaches the caller, and not redis-py.
+            return await asyncio.shield(self._script(args=arguments))
         except REDIS_ERRORS as error:
             raise Unavailable(explain(error)) from None

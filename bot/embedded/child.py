@@ -62,7 +62,7 @@ class _Child:
     async def start(self) -> None:
         program = self._program
         self._guard = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", "-S", GUARD, str(program.orphan_grace), *program.command),
+            *(sys.executable, "-I", "-S", str(GUARD), str(program.orphan_grace), *program.command),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,

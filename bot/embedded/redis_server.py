@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from lingxi_core import LingxiError
-from worker.client import OLDEST_REDIS, is_recent
+from worker.connection import OLDEST_REDIS, is_recent
 
 PROGRAMS = ("redis-server", "valkey-server")
 # macOS allows 103 bytes, and Linux 107.

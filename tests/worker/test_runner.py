@@ -1,0 +1,181 @@
+"""Real workers, Celery and Redis around a scripted poet, whose jobs end when the test says."""
+
+import asyncio
+import signal
+
+import pytest
+
+from lingxi_core import Request
+from tests.services import PATIENCE, wait_until
+from tests.worker.helpers import (
+    call,
+    events_of,
+    eventually,
+    kinds,
+    lapse_leases,
+    outcome_of,
+    reach,
+)
+from worker import layout, runner
+from worker.contract import Failed, Finished, Progressed, Requeued, Started
+
+QUICK = Request(title="快")
+ONE_RUN = ["Started", "Progressed", "Finished"]
+
+
+def gated(seed, **options):
+    return Request(title="等", seed=seed, **options)
+
+
+async def test_each_failure_is_named_and_harms_no_other_job(server, jobs, scripted):
+    worker = scripted()
+    server.client().lpush(layout.PREFIX + "queue:2", "not JSON", "[]", '{"properties": {}}')
+    payloads = {
+        "newer": {"v": 2, "anything": []},
+        "new-option": {"v": 1, "request": {"metre": 5}},
+        "nonsense": [7],
+    }
+    for job_id, payload in payloads.items():
+        call(server, "submit", job_id, "poem", layout.celery_message(job_id, payload), 600, 9)
+    await jobs.submit("refused", Request(title="拒"))
+    await jobs.submit("broken", Request(title="错"))
+    await jobs.submit("late", gated(1), timeout=0.1)
+    await jobs.submit("fine", QUICK)
+
+    failures = [await outcome_of(jobs, job_id) for job_id in (*payloads, "broken", "late")]
+    assert [f.reason for f in failures] == ["version", "version", "error", "error", "timeout"]
+    refused = await outcome_of(jobs, "refused")
+    assert (refused.template, refused.values) == ("No line can hold {word}.", {"word": "<{灯}>"})
+    assert refused.message == "No line can hold <{灯}>."
+    assert isinstance(await outcome_of(jobs, "fine"), Finished)
+    assert "The script says so." in worker.log
+
+
+async def test_cancelling_a_running_job_frees_its_thread(jobs, scripted):
+    scripted(LINGXI_WORKER_JOBS=1)
+    await jobs.submit("a", gated(1), timeout=3600)
+    assert (await reach(jobs, "a", Progressed)).lines == ("一",)
+    await jobs.submit("b", QUICK)
+    assert await jobs.place("b") == 1
+    assert await jobs.cancel("a")
+    assert isinstance(await outcome_of(jobs, "b"), Finished)
+    assert await outcome_of(jobs, "a") == Failed(reason="cancelled")
+
+    async def engine_is_idle():
+        return (await jobs.status()).workers[0].jobs == 0
+
+    await eventually(engine_is_idle)
+
+
+async def test_a_poem_is_taken_before_an_earlier_search(jobs, scripted, open_gate):
+    await jobs.submit("search", gated(1, task="search"))
+    await jobs.submit("poem", gated(1))
+    scripted(LINGXI_WORKER_JOBS=1)
+    await reach(jobs, "poem", Progressed)
+    assert await jobs.place("search") == 1
+    open_gate(1)
+    assert isinstance(await outcome_of(jobs, "search"), Finished)
+
+
+async def test_searches_leave_a_thread_for_poems(jobs, scripted, open_gate):
+    scripted(LINGXI_WORKER_JOBS=2)
+    for seed in range(3):
+        await jobs.submit(f"search{seed}", gated(seed, task="search"))
+        await reach(jobs, "search0", Started)
+    await jobs.submit("poem", QUICK)
+    assert isinstance(await outcome_of(jobs, "poem"), Finished)
+    assert (await jobs.status()).waiting == 2
+    for seed in range(3):
+        open_gate(seed)
+    for seed in range(3):
+        assert isinstance(await outcome_of(jobs, f"search{seed}"), Finished)
+
+
+async def test_workers_share_the_queue_and_run_a_long_job_once(server, jobs, scripted, open_gate):
+    for worker in [scripted(ready=False, LINGXI_WORKER_JOBS=32) for _ in range(2)]:
+        worker.wait_until_ready()
+    ids = [str(number) for number in range(64)]
+    for job_id in ids:
+        await jobs.submit(job_id, gated(1))
+    for job_id in ids:
+        await reach(jobs, job_id, Progressed)
+    client = server.client()
+    first_lease = client.zscore(layout.PREFIX + "leases", "0")
+    client.lpush(layout.PREFIX + "queue:2", client.hget(layout.PREFIX + "job:0", "message"))
+    wait_until(lambda: float(client.get(layout.PREFIX + "swept")) > first_lease)
+    open_gate(1)
+    assert [kinds(await events_of(jobs, job_id)) for job_id in ids] == [ONE_RUN] * 64
+
+
+async def test_a_job_that_kills_workers_gets_three_tries(server, jobs, scripted):
+    await jobs.submit("a", Request(title="死"))
+    for _ in range(3):
+        assert scripted(ready=False).process.wait(PATIENCE) == -signal.SIGKILL
+        lapse_leases(server)
+    assert await events_of(jobs, "a") == [
+        *(Started(), Requeued(), Started(attempt=2), Requeued(), Started(attempt=3)),
+        Failed(reason="crashed"),
+    ]
+
+
+async def test_a_hung_engine_ends_its_job_and_its_process(jobs, scripted):
+    await jobs.submit("a", Request(title="挂"), timeout=0.1)
+    worker = scripted(ready=False, HUNG_SECONDS=0.1)
+    assert await outcome_of(jobs, "a") == Failed(reason="timeout")
+    assert worker.process.wait(PATIENCE) == runner.HUNG_STATUS
+
+
+async def test_running_and_waiting_jobs_outlast_redis(server, jobs, scripted, open_gate):
+    worker = scripted(LINGXI_WORKER_JOBS=1)
+    await jobs.submit("running", gated(1))
+    await reach(jobs, "running", Progressed)
+    await jobs.submit("waiting", QUICK)
+    following = asyncio.create_task(events_of(jobs, "running"))
+    server.kill()
+    open_gate(1)
+    await asyncio.to_thread(wait_until, lambda: "keeps trying" in worker.log)
+    server.start()
+    assert kinds(await following) == ONE_RUN
+    assert isinstance(await outcome_of(jobs, "waiting"), Finished)
+    assert "Traceback" not in worker.log
+
+
+async def test_sigterm_finishes_running_jobs_and_takes_no_more(jobs, scripted, open_gate):
+    worker = scripted(LINGXI_WORKER_DRAIN=3600)
+    await jobs.submit("running", gated(1))
+    await reach(jobs, "running", Progressed)
+    worker.process.terminate()
+
+    async def has_left():
+        return not await jobs.has_workers()
+
+    await eventually(has_left)
+    await jobs.submit("later", QUICK)
+    open_gate(1)
+    assert worker.process.wait(PATIENCE) == 0
+    assert kinds(await events_of(jobs, "running")) == ONE_RUN
+    assert await jobs.place("later") == 1
+    scripted(ready=False)
+    assert isinstance(await outcome_of(jobs, "later"), Finished)
+
+
+@pytest.mark.parametrize(
+    ("drain", "signals"), [(0.1, [signal.SIGTERM]), (3600, [signal.SIGINT, signal.SIGTERM])]
+)
+async def test_a_drain_that_ends_hands_jobs_back(server, jobs, scripted, drain, signals):
+    worker = scripted(LINGXI_WORKER_DRAIN=drain)
+    await jobs.submit("a", gated(1), timeout=3600)
+    await reach(jobs, "a", Progressed)
+    for number in signals:
+        worker.process.send_signal(number)
+    assert worker.process.wait(PATIENCE) == 0
+    assert await jobs.place("a") == 1
+    assert server.client().hget(layout.PREFIX + "job:a", "tries") == "0"
+
+
+def test_a_worker_stops_while_redis_is_away(server, scripted):
+    worker = scripted()
+    server.kill()
+    wait_until(lambda: "keeps trying" in worker.log)
+    assert worker.stop() == 0
+    assert "Traceback" not in worker.log
