@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # What pip cannot install: Redis, a Chinese font, and the browser for the page's tests.
 
 has_redis_url() {

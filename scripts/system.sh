@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Talking to the user, and installing with the machine's package managers.
 
 say() { printf '%s\n' "$*" >&2; }
@@ -62,7 +63,7 @@ system_install() {
     manager=$(package_manager) || return 1
     agreed "Lingxi needs $1. Run \`$(by_hand "$2")\`?" || return 1
     say "Installing $2..."
-    # The command is left unquoted so that it splits into words.
+    # shellcheck disable=SC2046,SC2091  # The command must split into words.
     case $manager in
     brew) $(install_command "$2") ;;
     apt-get)

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # The virtual environment, with the tested versions of constraints.txt.
 
 TORCH_CPU_INDEX=${TORCH_CPU_INDEX:-https://download.pytorch.org/whl/cpu}
@@ -66,7 +67,8 @@ ensure_venv() {
     .venv/bin/python -c 'import pip' 2>/dev/null || .venv/bin/python -m ensurepip >/dev/null
     if wants_cpu_torch; then install_cpu_torch; fi
     say "Installing Lingxi and its dependencies. The first time takes a few minutes..."
-    pip_install --quiet --constraint constraints.txt --editable "$1" ||
+    on_terminal || export PIP_QUIET=1
+    pip_install --constraint constraints.txt --editable "$1" ||
         die "The install failed: pip says why above. Running this again carries on from here."
     echo "$recipe $1" >.venv/.installed
 }
