@@ -1,0 +1,1 @@
+"""Lingxi's Telegram front end. It never loads the model: workers write the poems."""

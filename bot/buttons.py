@@ -1,0 +1,81 @@
+"""Callback data. Buttons outlive releases, so an action keeps its code and arguments for good."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from telegram import InlineKeyboardButton
+
+VERSION = "1"
+MAX_BYTES = 64
+ANYONE = 0
+
+
+class Action(StrEnum):
+    WRITE = "w"  # title
+    AGAIN = "a"  # poem
+    STEP = "s"  # poem, -1 for calmer or 1 for wilder
+    RHYME = "r"  # poem
+    ALTERNATIVES = "o"  # poem
+    REVISE = "v"  # poem
+    REWRITE = "vl"  # poem, line
+    TYPE_LINE = "vt"  # poem, line
+    SAVE = "k"  # poem
+    CARD = "c"  # poem
+    PAGE = "p"  # choices, index
+    CHOOSE = "ch"  # choices, index
+    CANCEL = "x"  # delivery
+    PANEL = "m"  # page of the settings
+    SET = "t"  # page, option, value
+    TYPE_VALUE = "tv"  # option
+    RESET = "tr"
+    LANGUAGE = "l"  # language
+    SAVED_PAGE = "kp"  # page
+    SAVED_OPEN = "ko"  # page, poem
+    SAVED_USE = "ku"  # poem
+    SAVED_DROP = "kd"  # page, poem
+    FORGET = "f"
+    KEEP = "fk"
+
+
+@dataclass(frozen=True)
+class Button:
+    action: Action
+    args: tuple[str, ...] = ()
+    # Whose message this is. Only their press may change it.
+    owner: int = ANYONE
+
+    def encode(self) -> str:
+        data = "|".join((VERSION, self.action, str(self.owner), *self.args))
+        if len(data.encode()) > MAX_BYTES or any("|" in arg for arg in self.args):
+            raise ValueError(f"The arguments of {self.action.name} do not fit in callback data")
+        return data
+
+    @classmethod
+    def decode(cls, data: str) -> Self | None:
+        """None for data that no button of ours holds."""
+        try:
+            version, action, owner, *args = data.split("|")
+            return cls(Action(action), tuple(args), int(owner)) if version == VERSION else None
+        except ValueError:
+            return None
+
+    def text(self, index: int) -> str:
+        if index >= len(self.args):
+            raise StaleButton
+        return self.args[index]
+
+    def number(self, index: int) -> int:
+        try:
+            return int(self.text(index))
+        except ValueError:
+            raise StaleButton from None
+
+
+class StaleButton(Exception):
+    """The button names something that is not there, or no longer."""
+
+
+def button(label: str, action: Action, *args: object, owner: int = ANYONE) -> InlineKeyboardButton:
+    data = Button(action, tuple(map(str, args)), owner).encode()
+    return InlineKeyboardButton(label, callback_data=data)

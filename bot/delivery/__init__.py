@@ -1,0 +1,5 @@
+"""From an accepted request to one poem, or one clear message, in its chat."""
+
+from bot.delivery.courier import Courier
+
+__all__ = ["Courier"]

@@ -1,0 +1,82 @@
+"""The one error handler: whatever a handler raises becomes one message or one toast."""
+
+import logging
+from contextlib import suppress
+
+from telegram import Update
+from telegram.error import TelegramError
+
+from bot.buttons import StaleButton
+from bot.delivery.courier import OUTAGES
+from bot.handlers.commands import COMMANDS
+from bot.handlers.turn import Declined, Person, Turn
+from bot.i18n import Texts
+from bot.parsing.commands import parse_command
+from bot.place import Place
+from bot.services import Services
+from bot.storage.records import Preferences
+from bot.views import problems
+from bot.views.view import View, lines
+from lingxi_core import InputError
+
+log = logging.getLogger(__name__)
+
+
+async def on_error(services: Services, update: object, error: BaseException) -> None:
+    _log(error)
+    if not isinstance(update, Update):
+        return
+    if query := update.callback_query:
+        place = Place.of(query.message) if query.message else Place(chat=query.from_user.id)
+        turn = await _turn(services, place, Person.of(query.from_user), error)
+        services.outbox.answer_press(query.id, _explain(turn.texts, error))
+    elif (message := update.message) and (message.text or not Place.of(message).is_group):
+        turn = await _turn(
+            services, Place.of(message), Person.author_of(message), error, message.id
+        )
+        turn.say(await _advice(turn, message.text or "", error))
+
+
+def _log(error: BaseException) -> None:
+    if isinstance(error, (TelegramError, *OUTAGES)):
+        log.warning("%s: %s", type(error).__name__, error)
+    elif not isinstance(error, InputError | Declined | StaleButton):
+        log.error("A handler failed", exc_info=error)
+
+
+async def _turn(
+    services: Services,
+    place: Place,
+    person: Person,
+    error: BaseException,
+    message: int | None = None,
+) -> Turn:
+    """Without Redis, the person's Telegram language has to do."""
+    if not isinstance(error, OUTAGES):
+        with suppress(Exception):
+            return await Turn.begin(services, place, person, message=message)
+    return Turn(services, place, person, Preferences(), Texts(person.language), False, message)
+
+
+def _explain(_: Texts, error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return problems.input_problem(_, error.template, error.values)
+    if isinstance(error, Declined):
+        return str(error)
+    if isinstance(error, StaleButton):
+        return _("That button has expired. Send the title again for a new poem.")
+    return _(problems.UNAVAILABLE if isinstance(error, OUTAGES) else problems.BROKEN)
+
+
+async def _advice(turn: Turn, text: str, error: BaseException) -> View:
+    _ = turn.texts
+    problem = _explain(_, error)
+    if isinstance(error, InputError | Declined | StaleButton) and await turn.user.prompt(
+        turn.place.chat
+    ):
+        return View(lines([problem, _("Answer my question again, or /cancel.")]))
+    if not isinstance(error, InputError):
+        return View(problem)
+    typed = parse_command(text)
+    command = COMMANDS.get(typed.name) if typed else None
+    return problems.hint(_, problem, _(command.example) if command else "渡口")

@@ -1,0 +1,76 @@
+"""Inline mode: `@bot 渡口` in any chat offers a poem to share."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from telegram import InlineQuery
+
+from bot.delivery.courier import OUTAGES
+from bot.delivery.outcomes import drafts_of
+from bot.handlers.turn import Person, Turn
+from bot.handlers.writing import has_subject
+from bot.parsing.requests import titled
+from bot.place import Place
+from bot.services import Services
+from bot.storage.records import StoredPoem
+from bot.views.inline import article
+from lingxi_core import InputError, Request
+from worker.contract import Finished, QueueFull, Unavailable
+
+# A query comes with every keystroke. Only one that stands this long is taken up.
+PAUSE_SECONDS = 0.7
+# Telegram gives up on an answer after about ten seconds.
+JOB_SECONDS = 8
+SAVED_OFFERED = 20
+
+
+async def on_query(services: Services, query: InlineQuery) -> None:
+    services.background.replace(("inline", query.from_user.id), _answer(services, query))
+
+
+async def _answer(services: Services, query: InlineQuery) -> None:
+    await asyncio.sleep(PAUSE_SECONDS if query.query.strip() else 0)
+    person = Person.of(query.from_user)
+    try:
+        turn = await Turn.begin(services, Place(chat=person.id), person, query.query)
+        poems, hint = await _offer(turn, query.query)
+    except OUTAGES:
+        services.outbox.answer_inline(query.id, [])
+    else:
+        services.outbox.answer_inline(query.id, [article(turn.texts, p) for p in poems], hint)
+
+
+async def _offer(turn: Turn, text: str) -> tuple[list[StoredPoem], str | None]:
+    """A new poem on the title, or the saved poems while there is no title; and a hint."""
+    _ = turn.texts
+    ask = _("Type a title in Chinese, such as 渡口")
+    try:
+        request = turn.request(titled(text))
+    except InputError:
+        return [], ask
+    if not has_subject(request):
+        return await turn.user.saved.newest(SAVED_OFFERED), ask
+    stored = await turn.user.inline_poem(request) or await _write(turn, request)
+    return ([stored], None) if stored else ([], _("Busy just now. Tap to ask me in private."))
+
+
+async def _write(turn: Turn, request: Request) -> StoredPoem | None:
+    """No Delivery is kept: after a restart, the query would be too old to answer."""
+    store, jobs = turn.services.store, turn.services.jobs
+    id = await store.next_id()
+    job_id = f"{store.keys.namespace}:{id}:inline"
+    try:
+        await jobs.submit(job_id, request, wait=JOB_SECONDS, timeout=JOB_SECONDS)
+        async with asyncio.timeout(JOB_SECONDS), aclosing(jobs.follow(job_id)) as events:
+            last = [event async for event in events][-1]
+    except (QueueFull, TimeoutError):
+        return None
+    finally:
+        with suppress(Unavailable):
+            await jobs.forget(job_id)
+    if not isinstance(last, Finished):
+        return None
+    draft = drafts_of(last.result, turn.traditional)[0]
+    stored = StoredPoem(id=id, owner=turn.person.id, draft=draft)
+    await turn.user.set_inline_poem(request, stored)
+    return stored

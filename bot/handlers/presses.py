@@ -1,0 +1,86 @@
+"""Button presses. Each is answered at once, with the text that its handler returns."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from telegram import CallbackQuery, Message
+
+from bot.buttons import Action, Button, StaleButton
+from bot.handlers import cancelling, keeping, revising, settings, versions
+from bot.handlers.turn import Declined, Person, Press
+from bot.place import Place
+from bot.services import Services
+
+
+@dataclass(frozen=True)
+class Route:
+    run: Callable[[Press], Awaitable[str | None]]
+    # It makes something, so a double tap must make it once.
+    once: bool = False
+    # It touches its owner's own data, so it is refused to anyone else.
+    private: bool = False
+
+
+ROUTES = {
+    Action.WRITE: Route(versions.offered_title, once=True),
+    Action.AGAIN: Route(versions.again, once=True),
+    Action.STEP: Route(versions.step, once=True),
+    Action.RHYME: Route(versions.switch_rhyme, once=True),
+    Action.ALTERNATIVES: Route(versions.alternatives, once=True),
+    Action.PAGE: Route(versions.turn_page),
+    Action.CHOOSE: Route(versions.choose, once=True),
+    Action.REVISE: Route(revising.pick_line, once=True),
+    Action.REWRITE: Route(revising.rewrite, once=True),
+    Action.TYPE_LINE: Route(revising.ask_own_line, once=True),
+    Action.SAVE: Route(keeping.save),
+    Action.CARD: Route(keeping.card, once=True),
+    Action.CANCEL: Route(cancelling.button, once=True),
+    Action.PANEL: Route(settings.open_page),
+    Action.SET: Route(settings.pick_value),
+    Action.TYPE_VALUE: Route(settings.ask_value, once=True),
+    Action.RESET: Route(settings.reset),
+    Action.LANGUAGE: Route(settings.pick_language),
+    Action.SAVED_PAGE: Route(keeping.turn_page, private=True),
+    Action.SAVED_OPEN: Route(keeping.open_saved, private=True),
+    Action.SAVED_USE: Route(keeping.use_saved, once=True, private=True),
+    Action.SAVED_DROP: Route(keeping.drop_saved, once=True, private=True),
+    Action.FORGET: Route(keeping.forget, private=True),
+    Action.KEEP: Route(keeping.keep, private=True),
+}
+
+
+async def on_press(services: Services, query: CallbackQuery) -> None:
+    button, message = Button.decode(query.data or ""), query.message
+    if button is None or message is None:
+        raise StaleButton
+    place, person = Place.of(message), Person.of(query.from_user)
+    press = await Press.begin(services, place, person, message=message.message_id, button=button)
+    route = ROUTES[button.action]
+    if route.once and await _is_repeat(press):
+        services.outbox.answer_press(query.id)
+        return
+    _check(press, route, query)
+    await press.user.drop_prompt(place.chat)
+    services.outbox.answer_press(query.id, await route.run(press))
+
+
+async def _is_repeat(press: Press) -> bool:
+    data = press.button.encode()
+    for delivery in press.pending():
+        # A second job for the message that this one will fill would overwrite it.
+        fills_it = press.is_owners and delivery.message == press.message
+        if delivery.cause == data or fills_it:
+            return True
+    return not await press.user.first_tap(data)
+
+
+def _check(press: Press, route: Route, query: CallbackQuery) -> None:
+    _ = press.texts
+    # Telegram passes on any data that an app sends, but it also says what the message holds.
+    # A message too old for it to quote can only be taken on trust.
+    if isinstance(query.message, Message):
+        rows = query.message.reply_markup.inline_keyboard if query.message.reply_markup else ()
+        if not any(key.callback_data == query.data for row in rows for key in row):
+            raise StaleButton
+    if route.private and not press.is_owners:
+        raise Declined(_("That button belongs to someone else."))

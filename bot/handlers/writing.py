@@ -1,0 +1,97 @@
+"""Commands that ask for poems."""
+
+import random
+
+from bot.handlers.turn import Turn
+from bot.i18n import N_
+from bot.parsing.options import Options
+from bot.parsing.requests import opening, read_sampler, titled, with_main
+from bot.storage.records import Purpose
+from bot.views.view import View
+from bot.views.welcome import TITLES, offer_view
+from lingxi_core import Request
+from lingxi_core.request import METHODS, SAMPLERS
+
+OFFERED_TITLES = 6
+LATTICE_PATHS = 10
+_SHORT_SEEDS = 1_000_000
+_ASK_TITLE = N_("Reply with a title.")
+# What each command asks when it comes alone, and a sample answer.
+QUESTIONS = {
+    "alts": (_ASK_TITLE, "渡口"),
+    "lattice": (_ASK_TITLE, "渡口"),
+    "compare": (_ASK_TITLE, "渡口"),
+    "acrostic": (
+        N_("Reply with a name or a few words. Each character will begin a line."),
+        "平安如意",
+    ),
+    "keywords": (N_("Reply with up to four words for the poem to hold."), "月光 河流"),
+    "continue": (N_("Reply with your opening lines, and I will go on from them."), "雨停在半山"),
+}
+
+
+def has_subject(request: Request) -> bool:
+    return bool(request.title or request.given or request.acrostic or request.keywords)
+
+
+def offer_titles(turn: Turn, greeting: str = "") -> None:
+    titles = random.sample(TITLES, OFFERED_TITLES)
+    turn.say(offer_view(turn.texts, titles, turn.place.is_group, greeting))
+
+
+async def write(turn: Turn, options: Options) -> None:
+    request = turn.request(options)
+    if has_subject(request):
+        await turn.order(Purpose.POEM, request)
+    else:
+        offer_titles(turn)
+
+
+async def _order_or_ask(turn: Turn, command: str, purpose: Purpose, *options: Options) -> None:
+    requests = [turn.request(each) for each in options]
+    if has_subject(requests[0]):
+        await turn.order(purpose, *requests)
+    else:
+        question, sample = QUESTIONS[command]
+        await turn.ask(View(turn.texts(question), asks=sample), command)
+
+
+async def poem(turn: Turn, text: str) -> None:
+    await write(turn, titled(text))
+
+
+async def acrostic(turn: Turn, text: str) -> None:
+    await _order_or_ask(turn, "acrostic", Purpose.POEM, with_main("acrostic", text))
+
+
+async def keywords(turn: Turn, text: str) -> None:
+    await _order_or_ask(turn, "keywords", Purpose.POEM, with_main("keywords", text))
+
+
+async def continue_(turn: Turn, text: str) -> None:
+    await _order_or_ask(turn, "continue", Purpose.POEM, opening(text or turn.quoted))
+
+
+async def alts(turn: Turn, text: str) -> None:
+    options = titled(text)
+    if read_sampler(options.get("sampler", "best-k")) not in METHODS or "sampler" not in options:
+        options["sampler"] = "best-k"
+    await _order_or_ask(turn, "alts", Purpose.ALTERNATIVES, options)
+
+
+async def lattice(turn: Turn, text: str) -> None:
+    options = {"top": LATTICE_PATHS} | titled(text) | {"sampler": "lattice", "method": "lattice"}
+    await _order_or_ask(turn, "lattice", Purpose.LATTICE, options)
+
+
+async def compare(turn: Turn, text: str) -> None:
+    options = {"seed": random.randrange(_SHORT_SEEDS)} | titled(text)
+    each = [_only_for(sampler, options) for sampler in SAMPLERS]
+    await _order_or_ask(turn, "compare", Purpose.COMPARISON, *each)
+
+
+def _only_for(sampler: str, options: Options) -> Options:
+    """In `q=0.6 k=50`, each value is meant for its own sampler."""
+    others = set(SAMPLERS.values()) - {SAMPLERS[sampler]}
+    kept = {name: value for name, value in options.items() if name not in others}
+    return kept | {"sampler": sampler}

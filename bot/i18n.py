@@ -1,0 +1,57 @@
+"""The bot's words, from the gettext catalogues in bot/locales. Message ids are the English text."""
+
+from functools import cache
+from importlib.resources import files
+
+import polib  # type: ignore[import-untyped]
+
+from lingxi_core.text.normalise import traditionalise
+
+SIMPLIFIED, TRADITIONAL, ENGLISH = "zh-hans", "zh-hant", "en"
+LANGUAGES = {SIMPLIFIED: "简体中文", TRADITIONAL: "繁體中文", ENGLISH: "English"}
+# Where Taiwan and Hong Kong use another word, not just other characters.
+_TRADITIONAL_WORDS = {
+    "设置": "设定",
+    "默认": "预设",
+    "文件": "档案",
+    "消息": "讯息",
+    "导出": "汇出",
+}
+
+
+def N_(message: str) -> str:
+    """Mark a text for the catalogues, to be translated where it is shown."""
+    return message
+
+
+def language_of(code: str | None) -> str:
+    """The language for a Telegram language tag. Someone who sends none gets Chinese."""
+    parts = (code or "zh").lower().replace("_", "-").split("-")
+    if parts[0] != "zh":
+        return ENGLISH
+    return TRADITIONAL if {"hant", "tw", "hk", "mo"} & set(parts) else SIMPLIFIED
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    if language == TRADITIONAL:
+        return {key: _in_traditional(text) for key, text in catalogue(SIMPLIFIED).items()}
+    # Read as it stands, so that no build step is needed and no compiled copy can be stale.
+    source = files("bot").joinpath("locales", f"{language[:2]}.po").read_text("utf-8")
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(source).translated_entries()}
+
+
+def _in_traditional(text: str) -> str:
+    for word, usual in _TRADITIONAL_WORDS.items():
+        text = text.replace(word, usual)
+    return traditionalise(text)
+
+
+class Texts:
+    """Translates to one language. The result is plain text, never markup."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __call__(self, message: str, /, **values: object) -> str:
+        return catalogue(self.language).get(message, message).format(**values)

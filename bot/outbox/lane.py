@@ -1,0 +1,107 @@
+"""One chat's letters, sent in order. Whatever holds a lane up holds up no other."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+
+import httpx
+from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
+
+from bot import limits
+from bot.outbox.letters import Call, Letter, MessageGone, Slot
+from bot.outbox.pace import Pace
+from bot.views.view import View
+
+log = logging.getLogger(__name__)
+# With waits of 1, 2, 4 ... 30 seconds, about ten minutes of an outage.
+MAX_FAILURES = 24
+LONGEST_BACKOFF = 30
+
+Put = Callable[[Slot, View | Call], Awaitable[None]]
+
+
+class Lane:
+    def __init__(self, pace: Pace, put: Put) -> None:
+        self.pace = pace
+        self.letters: list[Letter] = []
+        self._put = put
+        self._changed = asyncio.Event()
+
+    def add(self, letter: Letter) -> Letter:
+        """Returns the letter that will go: a newer view takes the place of one still waiting."""
+        self._changed.set()
+        for waiting in self.letters:
+            if waiting.slot.is_same(letter.slot):
+                waiting.content, waiting.minor = letter.content, letter.minor and waiting.minor
+                return waiting
+        if len(self.letters) < limits.OUTBOX_PER_CHAT:
+            self.letters.append(letter)
+        else:
+            letter.settle(False)
+        return letter
+
+    async def run(self) -> None:
+        """Returns once the lane is empty and its rate has nothing left to remember."""
+        while self.letters or time.monotonic() < self.pace.forgotten_at:
+            letter = min(self.letters, key=lambda waiting: waiting.minor, default=None)
+            due = self.pace.next_time(letter.minor) if letter else self.pace.forgotten_at
+            if letter and due <= time.monotonic():
+                await self._attempt(letter)
+            else:
+                await self._sleep_until(due)
+
+    async def _sleep_until(self, due: float) -> None:
+        self._changed.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(due - time.monotonic()):
+                await self._changed.wait()
+
+    async def _attempt(self, letter: Letter) -> None:
+        content = letter.content
+        try:
+            await self._put(letter.slot, content)
+            delivered = True
+        except Exception as error:
+            if self._will_retry(letter, error):
+                return
+            _log_dropped(error)
+            delivered = False
+        finally:
+            self.pace.note_call(time.monotonic())
+        # A view that came during the call has still to be shown.
+        if letter.content is content:
+            self.letters.remove(letter)
+            letter.settle(delivered)
+
+    def _will_retry(self, letter: Letter, error: Exception) -> bool:
+        letter.failures += 1
+        if isinstance(error, RetryAfter):
+            self.pace.hold(time.monotonic() + retry_seconds(error))
+            return True
+        if letter.minor or letter.failures > MAX_FAILURES:
+            return False
+        if isinstance(error, MessageGone):
+            letter.slot.id = None
+            return True
+        if not isinstance(error, NetworkError) or isinstance(error, BadRequest):
+            return False
+        # Telegram may have posted a message whose answer timed out, and would post it twice.
+        if letter.slot.id is None and isinstance(error.__cause__, httpx.ReadTimeout):
+            return False
+        self.pace.hold(time.monotonic() + min(2 ** (letter.failures - 1), LONGEST_BACKOFF))
+        return True
+
+
+def retry_seconds(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def _log_dropped(error: Exception) -> None:
+    if isinstance(error, TelegramError | MessageGone):
+        log.warning("A message was not delivered: %r", error)
+    else:
+        log.error("A message was not delivered", exc_info=error)

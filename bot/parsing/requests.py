@@ -1,0 +1,123 @@
+"""A chat's settings and a message's own options, joined into the one request type.
+
+In chat a search method counts as a sampler, so `sampler` may also be best-k, beam and so on.
+"""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel
+
+from bot.parsing.options import Options, split_options
+from lingxi_core import Request
+from lingxi_core.fields import choice
+from lingxi_core.request import METHODS, SAMPLERS
+from lingxi_core.text.normalise import unwrap
+
+DEFAULT_SAMPLER = "ns-fh"
+KNOBS = SAMPLERS | dict.fromkeys(METHODS, "flatten")
+_SAMPLER_ALIASES = {"topp": "nucleus", "温度": "temperature", "核采样": "nucleus", "搜索": "best-k"}
+_RHYME_DETAILS = ("scheme", "rhyme_mode", "rhyme_threshold")
+
+
+class _Named(BaseModel):
+    sampler: Annotated[str, choice(tuple(KNOBS), _SAMPLER_ALIASES)]
+
+
+def read_sampler(typed: str) -> str:
+    return _Named(sampler=typed).sampler
+
+
+def sampler_of(options: Options) -> str:
+    return str(options.get("sampler") or DEFAULT_SAMPLER)
+
+
+def merge(base: Options, typed: Options) -> Options:
+    """`base` with these changes, checked and in their usual spelling. None removes an option."""
+    changes = {name: _read(name, value) for name, value in typed.items()}
+    changes = _implied_sampler(base, changes) | changes
+    displaced = _displaced(base, changes)
+    joined = {name: value for name, value in base.items() if name not in displaced} | changes
+    if joined.get("rhyme") == "off" and "rhyme" not in changes and changes.get("scheme"):
+        joined["rhyme"] = "auto"
+    return {name: value for name, value in joined.items() if value is not None}
+
+
+def _read(name: str, value: Any) -> Any:
+    if value is None:
+        return None
+    return read_sampler(value) if name == "sampler" else getattr(Request(**{name: value}), name)
+
+
+def _implied_sampler(base: Options, changes: Options) -> Options:
+    """Setting k means top-k, whichever sampler was in use."""
+    current = sampler_of(base)
+    in_use = (KNOBS[current], "p") if current == DEFAULT_SAMPLER else (KNOBS[current],)
+    for sampler, knob in KNOBS.items():
+        if changes.get(knob) is not None:
+            return {} if knob in in_use else {"sampler": sampler}
+    return {}
+
+
+def _displaced(base: Options, changes: Options) -> set[str]:
+    """Earlier options that would override or contradict the changes."""
+    sampler = sampler_of(base | changes)
+    gone = set()
+    if "wildness" in changes or sampler != sampler_of(base):
+        gone |= set(KNOBS.values())
+    if changes.get(KNOBS[sampler]) is not None:
+        gone.add("wildness")
+    joined = base | changes
+    for low, high in (("q", "p"), ("length", "longest")):
+        if joined.get(low) and joined.get(high) and joined[low] > joined[high]:
+            gone.add(high if low in changes else low)
+    return gone
+
+
+def build_request(settings: Options, typed: Options) -> Request:
+    options = merge(settings, typed)
+    if "lines" not in typed:
+        options["lines"] = _lines_for(options)
+    if options.get("rhyme") == "off":
+        options = {name: value for name, value in options.items() if name not in _RHYME_DETAILS}
+    if sampler_of(options) in METHODS:
+        options |= {"task": "search", "method": options.get("method", options["sampler"])}
+        del options["sampler"]
+    return Request(**options)
+
+
+def _lines_for(options: Options) -> int | None:
+    """The chat's line count yields to an acrostic, and to given lines that leave it no room."""
+    lines: int | None = options.get("lines")
+    given = sum(map(bool, options.get("given", ())))
+    return None if options.get("acrostic") or (lines and given >= lines) else lines
+
+
+def titled(text: str) -> Options:
+    """A title with its options. Further lines are more options, or the poem's opening."""
+    lines, options = _lines_and_options(text)
+    return {"title": lines[0] if lines else "", "given": lines[1:]} | options
+
+
+def opening(text: str) -> Options:
+    """A poem's opening lines. The first is its title when it stands in 《》."""
+    lines, options = _lines_and_options(text)
+    if len(lines) > 1 and lines[0].lstrip()[:1] in "《【" and unwrap(lines[0]) != lines[0].strip():
+        return {"title": lines[0], "given": lines[1:]} | options
+    return {"given": lines} | options
+
+
+def with_main(name: str, text: str) -> Options:
+    """Options, and all the rest of the text as the value of `name`."""
+    lines, options = _lines_and_options(text)
+    return {name: " ".join(lines)} | options
+
+
+def _lines_and_options(text: str) -> tuple[list[str], Options]:
+    lines: list[str] = []
+    options: Options = {}
+    for line in text.strip().splitlines():
+        rest, found = split_options(line)
+        options |= found
+        if rest or not found:
+            lines.append(rest if found else line)
+    return lines, options

@@ -1,0 +1,26 @@
+"""Where a message belongs."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+from telegram import MaybeInaccessibleMessage, Message
+
+
+class Place(BaseModel):
+    """A chat, or one topic of a forum."""
+
+    model_config = ConfigDict(frozen=True)
+
+    chat: int
+    topic: int | None = None
+
+    @classmethod
+    def of(cls, message: MaybeInaccessibleMessage) -> Self:
+        # A reply in an ordinary group has a thread id too, which Telegram refuses to take back.
+        if isinstance(message, Message) and message.is_topic_message:
+            return cls(chat=message.chat.id, topic=message.message_thread_id)
+        return cls(chat=message.chat.id)
+
+    @property
+    def is_group(self) -> bool:
+        return self.chat < 0

@@ -1,0 +1,22 @@
+"""What handlers work with."""
+
+from dataclasses import dataclass
+
+from telegram import Bot
+
+from bot.background import Background
+from bot.delivery import Courier
+from bot.outbox import Outbox
+from bot.storage.store import Store
+from worker.client import JobClient
+
+
+@dataclass(frozen=True)
+class Services:
+    # For asking Telegram things. Whatever the bot says goes through the outbox.
+    bot: Bot
+    store: Store
+    jobs: JobClient
+    outbox: Outbox
+    courier: Courier
+    background: Background

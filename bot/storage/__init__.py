@@ -1,0 +1,1 @@
+"""All of the bot's state. It lives in Redis, so any process may be killed."""

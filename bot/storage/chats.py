@@ -1,0 +1,80 @@
+"""What is kept for one chat."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from redis.asyncio import Redis
+
+from bot import limits
+from bot.storage.keys import Keys
+from bot.storage.records import Choices, Draft, Preferences, StoredPoem
+from bot.storage.shelf import Shelf
+
+_SORTED_SETS = ("poems", "choices", "seen")
+_PARTS = ("preferences", *_SORTED_SETS)
+
+
+class ChatData:
+    def __init__(self, redis: Redis, keys: Keys, chat: int) -> None:
+        self._redis, self._keys, self._chat = redis, keys, chat
+        self.poems = Shelf(redis, self._key("poems"), StoredPoem, limits.POEMS_PER_CHAT)
+        self.choices = Shelf(redis, self._key("choices"), Choices, limits.CHOICES_PER_CHAT)
+
+    def _key(self, part: str) -> str:
+        return self._keys.chat(self._chat, part)
+
+    async def preferences(self) -> Preferences:
+        stored = await self._redis.get(self._key("preferences"))
+        return Preferences.model_validate_json(stored) if stored else Preferences()
+
+    async def set_preferences(self, preferences: Preferences) -> None:
+        await self._redis.set(self._key("preferences"), preferences.model_dump_json())
+
+    async def add(self, record: StoredPoem | Choices) -> None:
+        # Noted first, so that /forget can find whatever is written after it.
+        await self._redis.sadd(self._keys.user(record.owner, "chats"), self._chat)
+        if isinstance(record, Choices):
+            await self.choices.put(record)
+            return
+        await self.poems.put(record)
+        if record.search:
+            await self._mark_seen(record.draft, record.owner)
+
+    async def first_unseen(self, drafts: Sequence[Draft], owner: int) -> Draft | None:
+        for draft in drafts:
+            if await self._redis.zscore(self._key("seen"), _digest(draft, owner)) is None:
+                return draft
+        return None
+
+    async def _mark_seen(self, draft: Draft, owner: int) -> None:
+        await self._redis.zadd(self._key("seen"), {_digest(draft, owner): time.time()})
+        await self._redis.zremrangebyrank(self._key("seen"), 0, -limits.SEEN_PER_CHAT - 1)
+
+    async def erase_owner(self, owner: int) -> None:
+        seen: Any = await self._redis.zrange(self._key("seen"), 0, -1)
+        if own := [digest for digest in seen if digest.startswith(f"{owner}:")]:
+            await self._redis.zrem(self._key("seen"), *own)
+        for shelf in (self.poems, self.choices):
+            await shelf.remove([record.id for record in await shelf.of_owner(owner)])
+
+    async def erase(self) -> None:
+        await self._redis.delete(*map(self._key, _PARTS))
+
+    async def move_to(self, chat: int) -> None:
+        """Follow a group that became a supergroup. Doing it twice does no harm."""
+        records = [*await self.poems.newest(), *await self.choices.newest()]
+        async with self._redis.pipeline() as change:
+            for owner in {record.owner for record in records}:
+                change.sadd(self._keys.user(owner, "chats"), chat)
+            for part in _SORTED_SETS:
+                target = self._keys.chat(chat, part)
+                change.zunionstore(target, [target, self._key(part)], aggregate="MAX")
+            change.copy(self._key("preferences"), self._keys.chat(chat, "preferences"))
+            change.delete(*map(self._key, _PARTS))
+            await change.execute()
+
+
+def _digest(draft: Draft, owner: int) -> str:
+    return f"{owner}:{hashlib.blake2b(draft.poem.text.encode(), digest_size=8).hexdigest()}"

@@ -1,0 +1,35 @@
+"""The bot's layout in Redis. Every key is `lingxi:bot:VERSION:NAMESPACE:` and one of these.
+
+    serial                  counter     the last id given to a poem or to a set of choices
+    deliveries              hash        Delivery records, by id, until they reach their chat
+    chat:ID:preferences     string      a Preferences record
+    chat:ID:poems           sorted set  StoredPoem records, scored by id
+    chat:ID:choices         sorted set  Choices records, scored by id
+    chat:ID:seen            sorted set  digests of the poems that search has shown, by time
+    user:ID:saved           sorted set  StoredPoem records, scored by id
+    user:ID:script          string      1 for traditional characters, 0 for simplified
+    user:ID:chats           set         the chats that hold something of this person's
+    user:ID:prompt:CHAT     string      a Prompt record; expires
+    user:ID:inline          string      an InlineOffer record; expires
+    user:ID:tap:DATA        string      a button just pressed; expires
+
+The namespace is the bot's own id, or `playground`, so that bots can share a server.
+"""
+
+from dataclasses import dataclass
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Keys:
+    namespace: str
+
+    def of(self, *parts: object) -> str:
+        return ":".join(map(str, ("lingxi", "bot", VERSION, self.namespace, *parts)))
+
+    def chat(self, chat: int, *parts: object) -> str:
+        return self.of("chat", chat, *parts)
+
+    def user(self, user: int, *parts: object) -> str:
+        return self.of("user", user, *parts)

@@ -1,0 +1,22 @@
+"""A poem as an inline result."""
+
+from telegram import InlineQueryResultArticle, InputTextMessageContent, LinkPreviewOptions
+from telegram.constants import ParseMode
+
+from bot.i18n import Texts
+from bot.storage.records import StoredPoem
+from bot.views.poems import poem_text, title_of
+from bot.views.view import shorten
+
+PREVIEW_CHARS = 100
+
+
+def article(_: Texts, stored: StoredPoem) -> InlineQueryResultArticle:
+    poem = stored.draft.poem
+    content = InputTextMessageContent(
+        str(poem_text(_, poem)),
+        parse_mode=ParseMode.HTML,
+        link_preview_options=LinkPreviewOptions(is_disabled=True),
+    )
+    preview = shorten(" / ".join(stored.draft.verses), PREVIEW_CHARS)
+    return InlineQueryResultArticle(str(stored.id), title_of(_, poem), content, description=preview)

@@ -1,0 +1,56 @@
+"""The names that options and their values go by."""
+
+from bot.i18n import N_, Texts
+
+OPTIONS = {
+    "sampler": N_("Sampler"),
+    "wildness": N_("Wildness"),
+    "temperature": N_("Temperature"),
+    "surprise": N_("Surprise"),
+    "flatten": N_("Flattening"),
+    "guidance": N_("Title guidance"),
+    "penalty": N_("Repeat penalty"),
+    "lines": N_("Lines"),
+    "style": N_("Style"),
+    "longest": N_("Longest line"),
+    "length": N_("Line length"),
+    "rhyme": N_("Rhyme"),
+    "scheme": N_("Scheme"),
+    "rhyme_mode": N_("Rhyme mode"),
+    "rhyme_threshold": N_("Rhyme threshold"),
+    "budget": N_("Search budget"),
+    "seed": N_("Seed"),
+    "title": N_("Title"),
+    "acrostic": N_("Acrostic"),
+    "keywords": N_("Keywords"),
+    "given": N_("Opening"),
+}
+VALUES = {
+    "lyrical": N_("lyrical"),
+    "plain": N_("plain"),
+    "any": N_("any"),
+    "auto": N_("auto"),
+    "off": N_("off"),
+    "cue": N_("steer the line"),
+    "replace": N_("replace the last word"),
+}
+WILDNESS = (N_("calm"), N_("gentle"), N_("balanced"), N_("bold"), N_("wild"))
+
+
+def option_label(_: Texts, name: str) -> str:
+    return _(OPTIONS[name]) if name in OPTIONS else name
+
+
+def value_label(_: Texts, value: object) -> str:
+    if value is None:
+        return _("default")
+    if isinstance(value, float):
+        return f"{value:g}"
+    if isinstance(value, list | tuple):
+        return " ".join(value)
+    return _(VALUES[value]) if isinstance(value, str) and value in VALUES else str(value)
+
+
+def ladder_marks(step: int, steps: int = 5) -> str:
+    """Where a step, counted from 0, stands between calm and wild."""
+    return "".join("●" if place == step else "○" for place in range(steps))

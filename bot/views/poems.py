@@ -1,0 +1,76 @@
+"""A poem under its title, its footer of settings, and its buttons."""
+
+from markupsafe import Markup
+
+from bot.buttons import Action, button
+from bot.i18n import Texts
+from bot.storage.records import Draft, StoredPoem
+from bot.views.labels import ladder_marks, value_label
+from bot.views.view import Row, View, bold, italic, lines, paragraphs
+from lingxi_core import Poem, Request
+
+
+def title_of(_: Texts, poem: Poem) -> str:
+    return poem.title or _("Untitled")
+
+
+def poem_text(_: Texts, poem: Poem) -> Markup:
+    return paragraphs(bold(title_of(_, poem)), lines(poem.lines))
+
+
+def poem_view(_: Texts, stored: StoredPoem) -> View:
+    text = paragraphs(poem_text(_, stored.draft.poem), italic(footer(_, stored.draft)))
+    return View(text, _keyboard(_, stored))
+
+
+def is_rhymed(request: Request) -> bool:
+    return request.rhyme not in (None, "off")
+
+
+def decoder_name(request: Request) -> str:
+    return request.method if request.task == "search" else request.sampler or ""
+
+
+def decoder_setting(_: Texts, request: Request) -> str:
+    """As one would type it: `ns-fh q=0.4`."""
+    return (
+        f"{decoder_name(request)} {request.knob}={value_label(_, getattr(request, request.knob))}"
+    )
+
+
+def footer(_: Texts, draft: Draft) -> str:
+    request = draft.request
+    parts = [decoder_setting(_, request)]
+    if is_rhymed(request):
+        rhyme = _("rhymed") if request.rhyme == "auto" else _("rhyme {name}", name=request.rhyme)
+        parts.append(f"{rhyme} {request.scheme or ''}".strip())
+    if request.style:
+        parts.append(value_label(_, request.style))
+    if draft.revised:
+        parts.append(_("line {number} revised", number=draft.revised))
+    else:
+        parts.append(_("seed {seed}", seed=request.seed))
+    return " · ".join(parts)
+
+
+def _step(draft: Draft) -> int:
+    now = getattr(draft.request, draft.request.knob) or 0
+    return min(range(len(draft.ladder)), key=lambda step: abs(draft.ladder[step] - now))
+
+
+def _keyboard(_: Texts, stored: StoredPoem) -> list[Row]:
+    id, draft = stored.id, stored.draft
+    rhyme = _("No rhyme") if is_rhymed(draft.request) else _("Rhyme it")
+    return [
+        [
+            button("‹ " + _("Calmer"), Action.STEP, id, -1),
+            button(f"{_('Again')} {ladder_marks(_step(draft))}", Action.AGAIN, id),
+            button(_("Wilder") + " ›", Action.STEP, id, 1),
+        ],
+        [
+            button(_("Alternatives"), Action.ALTERNATIVES, id),
+            button(rhyme, Action.RHYME, id),
+            button(_("Revise"), Action.REVISE, id),
+        ],
+        [button("☆ " + _("Save"), Action.SAVE, id), button(_("Card"), Action.CARD, id)],
+    ]

@@ -1,0 +1,39 @@
+"""What went wrong, and what to type next."""
+
+from collections.abc import Mapping
+
+from bot.i18n import N_, Texts
+from bot.views.labels import OPTIONS
+from bot.views.view import View, code, lines, spaced
+from worker.contract import Failed
+
+TITLE_EXAMPLE = "/poem 渡口"
+BUSY = N_("I have too many poems to write just now. Please try again in a minute.")
+UNAVAILABLE = N_("I cannot reach my notebook just now. Please try again in a moment.")
+BROKEN = N_("Something went wrong on my side. Please try again.")
+_FAILURES = {
+    "cancelled": N_("Cancelled."),
+    "timeout": N_("That took too long, so I stopped. Try again, or ask for fewer lines."),
+    "expired": N_("No poet was free in time. Please send it again later."),
+}
+
+
+def input_problem(_: Texts, template: str, values: Mapping[str, str]) -> str:
+    """An InputError in the reader's language."""
+    name = values.get("name", "")
+    if name in OPTIONS and _(OPTIONS[name]) != OPTIONS[name]:
+        values = {**values, "name": f"{_(OPTIONS[name])}（{name}）"}
+    return _(template, **values)
+
+
+def hint(_: Texts, problem: str, example: str = TITLE_EXAMPLE) -> View:
+    return View(lines([problem, spaced(_("Try:"), code(example))]))
+
+
+def failure_view(_: Texts, failure: Failed) -> View:
+    if failure.reason == "input" and failure.template:
+        return View(lines([
+            input_problem(_, failure.template, failure.values),
+            _("Change that and send it again, or look over /settings."),
+        ]))  # fmt: skip
+    return View(_(_FAILURES.get(failure.reason, BROKEN)))

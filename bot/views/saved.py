@@ -1,0 +1,76 @@
+"""A person's own data: saved poems, their export, and erasing it all."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from bot.buttons import Action, button
+from bot.i18n import Texts
+from bot.storage.records import StoredPoem
+from bot.views.choices import OPENING_CHARS
+from bot.views.poems import footer, poem_text, title_of
+from bot.views.view import View, bold, lines, paragraphs, rows, shorten, spaced
+
+PAGE_SIZE = 8
+
+
+def saved_list(_: Texts, poems: Sequence[StoredPoem], page: int, total: int, owner: int) -> View:
+    if not poems:
+        return View(_("Nothing saved yet. Press “☆ Save” under a poem that you like."))
+    numbered = list(enumerate(poems, page * PAGE_SIZE + 1))
+    text = paragraphs(
+        bold(_("Saved poems: {count}", count=total)),
+        lines(_entry(_, number, stored) for number, stored in numbered),
+    )
+    opens = [button(str(n), Action.SAVED_OPEN, page, p.id, owner=owner) for n, p in numbered]
+    turns = [
+        button(label, Action.SAVED_PAGE, other, owner=owner)
+        for label, other in (("‹", page - 1), ("›", page + 1))
+        if 0 <= other * PAGE_SIZE < total
+    ]
+    return View(text, rows(opens, 4) + rows(turns, 2))
+
+
+def _entry(_: Texts, number: int, stored: StoredPoem) -> str:
+    title = bold(shorten(title_of(_, stored.draft.poem), OPENING_CHARS))
+    return spaced(f"{number}.", title, shorten(stored.draft.verses[0], OPENING_CHARS))
+
+
+def saved_poem(_: Texts, stored: StoredPoem, page: int, owner: int) -> View:
+    row = [
+        button("‹ " + _("Back"), Action.SAVED_PAGE, page, owner=owner),
+        button(_("Work on it"), Action.SAVED_USE, stored.id, owner=owner),
+        button(_("Remove"), Action.SAVED_DROP, page, stored.id, owner=owner),
+    ]
+    return View(poem_text(_, stored.draft.poem), [row])
+
+
+def export_view(_: Texts, saved: Sequence[StoredPoem], written: Sequence[StoredPoem]) -> View:
+    kept = {stored.id for stored in saved}
+    others = [stored for stored in written if stored.id not in kept]
+    if not saved and not others:
+        return View(_("You have no poems yet. Send me a title, such as 渡口."))
+    parts = []
+    for heading, poems in ((_("Saved"), saved), (_("Other poems"), others)):
+        if poems:
+            parts += [f"======== {heading} ========", *(_exported(_, poem) for poem in poems)]
+    # The byte order mark makes phones and older editors read the file as UTF-8.
+    data = ("\n\n\n".join(parts) + "\n").encode("utf-8-sig")
+    caption = _("Your poems: {count}", count=len(saved) + len(others))
+    return View(caption, document=("lingxi-poems.txt", data))
+
+
+def _exported(_: Texts, stored: StoredPoem) -> str:
+    poem, day = stored.draft.poem, datetime.fromtimestamp(stored.created, UTC).date()
+    return f"《{title_of(_, poem)}》\n\n{poem.text}\n\n{day} · {footer(_, stored.draft)}"
+
+
+def forget_question(_: Texts, owner: int) -> View:
+    row = [
+        button(_("Erase everything"), Action.FORGET, owner=owner),
+        button(_("Keep it"), Action.KEEP, owner=owner),
+    ]
+    question = _(
+        "Erase your settings and all of your poems, saved or not? This cannot be undone. "
+        "/export gives you a copy first."
+    )
+    return View(question, [row])

@@ -1,0 +1,148 @@
+"""The outbox and a real python-telegram-bot, against the strict stand-in."""
+
+import asyncio
+
+import pytest
+from telegram import Bot
+from telegram.request import HTTPXRequest
+
+from bot import limits
+from bot.outbox import Outbox, Rates, Slot
+from bot.outbox.pace import Pace
+from bot.place import Place
+from bot.views.view import View
+from tests import standin
+
+FAST = Rates(1000, 10_000, 10_000)
+
+
+@pytest.fixture
+def telegram(monkeypatch):
+    monkeypatch.setenv("PTB_TIMEDELTA", "1")
+    with standin.StandIn(rates=None) as telegram:
+        yield telegram
+
+
+@pytest.fixture
+async def open_outbox(telegram):
+    outboxes = []
+
+    def open_outbox(rates=FAST, on_migrated=None):
+        outboxes.append(Outbox(bot, rates, on_migrated))
+        return outboxes[-1]
+
+    request = HTTPXRequest(32, read_timeout=3, pool_timeout=30, httpx_kwargs={"trust_env": False})
+    async with Bot(telegram.token, f"{telegram.url}/bot", request=request) as bot:
+        yield open_outbox
+        for outbox in outboxes:
+            await outbox.close(grace=0)
+
+
+def texts(seat):
+    return [message.text for message in seat.bot_messages]
+
+
+def test_progress_leaves_room_for_a_finished_poem():
+    pace = Pace(Rates(), is_group=False)
+    pace.note_call(100)
+    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (101, 0)
+    pace.note_call(101)
+    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (103, 0)
+    pace.note_call(101.5)
+    assert pace.next_time(minor=False) == 103
+
+
+def test_a_group_gets_twenty_a_minute_and_progress_half_of_them():
+    pace = Pace(Rates(), is_group=True)
+    for second in range(100, 120):
+        assert pace.next_time(minor=False) <= second
+        assert second < 110 or pace.next_time(minor=True) >= 160
+        pace.note_call(second)
+    assert pace.next_time(minor=False) == 160
+
+
+async def test_a_flood_stays_within_telegrams_rates(telegram, open_outbox):
+    telegram.set_rates(standin.Rates())
+    outbox, chats = open_outbox(Rates()), [telegram.private_chat() for _ in range(60)]
+    sends = [outbox.send(Place(chat=chats[0].id), View(str(n))) for n in range(7)]
+    sends += [outbox.send(Place(chat=chat.id), View("诗")) for chat in chats[1:]]
+    assert all(await asyncio.gather(*sends))
+    assert texts(chats[0]) == list("0123456")
+    assert telegram.refused() == []
+
+
+async def test_waiting_edits_become_one(telegram, open_outbox):
+    outbox, chat = open_outbox(), telegram.private_chat()
+    slot = Slot(Place(chat=chat.id))
+    await outbox.show(slot, View("0"))
+    await asyncio.gather(*(outbox.show(Slot(slot.place, slot.id), View(str(n))) for n in range(50)))
+    assert await outbox.show(slot, View("49"))
+    assert chat.bot_messages[0].versions == ("0", "49")
+
+
+async def test_a_view_that_comes_during_the_send_edits_that_message(telegram, open_outbox):
+    outbox, chat = open_outbox(), telegram.private_chat()
+    slot, hang = Slot(Place(chat=chat.id)), telegram.hang("sendMessage", seconds=0.3)
+    outbox.show_progress(slot, View("正在写"))
+    await asyncio.to_thread(telegram.wait_until, lambda: hang.hits)
+    assert await outbox.show(slot, View("诗"))
+    assert texts(chat) == ["诗"]
+
+
+async def test_a_429_is_waited_out_in_that_chat_alone(telegram, open_outbox):
+    outbox = open_outbox()
+    long, brief, other = (telegram.private_chat() for _ in range(3))
+    telegram.fail("sendMessage", 429, chat=long, retry_after=3600)
+    telegram.fail("sendMessage", 429, chat=brief, retry_after=1)
+    outbox.send(Place(chat=long.id), View("诗"))
+    assert await outbox.send(Place(chat=brief.id), View("诗"))
+    assert await outbox.send(Place(chat=other.id), View("诗"))
+    refused, repeated = telegram.calls("sendMessage", brief)
+    assert repeated.time >= refused.time + 1
+    assert len(telegram.calls("sendMessage", long)) == 1
+
+
+@pytest.mark.parametrize(("status", "arrives"), [(403, False), (400, False), (502, True)])
+async def test_only_what_may_pass_is_tried_again(telegram, open_outbox, status, arrives):
+    outbox, chat = open_outbox(), telegram.private_chat()
+    telegram.fail("sendMessage", status)
+    assert await outbox.send(Place(chat=chat.id), View("一")) is arrives
+    assert await outbox.send(Place(chat=chat.id), View("二"))
+    assert texts(chat) == ["一"] * arrives + ["二"]
+
+
+async def test_a_send_that_timed_out_is_not_posted_twice(telegram, open_outbox):
+    chat = telegram.private_chat()
+    telegram.hang("sendMessage", applied=True)
+    await open_outbox().send(Place(chat=chat.id), View("诗"))
+    assert texts(chat) == ["诗"]
+
+
+async def test_a_deleted_message_is_sent_again_but_not_for_progress(telegram, open_outbox):
+    outbox, chat = open_outbox(), telegram.private_chat()
+    slot = Slot(Place(chat=chat.id))
+    await outbox.show(slot, View("正在写"))
+    chat.delete(chat.bot_messages[0])
+    assert not await outbox.show_progress(slot, View("第一行"))
+    assert await outbox.show(slot, View("诗"))
+    assert texts(chat) == ["诗"]
+
+
+async def test_a_letter_follows_its_group_to_the_supergroup(telegram, open_outbox):
+    moves = []
+
+    async def note(old, new):
+        moves.append((old, new))
+
+    member = telegram.group(kind="group").join()
+    old = member.id
+    member.migrate()
+    assert await open_outbox(on_migrated=note).send(Place(chat=old), View("诗"))
+    assert (moves, texts(member)) == ([(old, member.id)], ["诗"])
+
+
+async def test_a_chats_queue_is_bounded(telegram, open_outbox, monkeypatch):
+    monkeypatch.setattr(limits, "OUTBOX_PER_CHAT", 2)
+    outbox, place = open_outbox(), Place(chat=telegram.private_chat().id)
+    sent = await asyncio.gather(*(outbox.send(place, View("诗")) for _ in range(3)))
+    assert sent == [True, True, False]

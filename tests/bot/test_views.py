@@ -1,0 +1,86 @@
+"""Views at their largest, read by the stand-in's strict parser of Telegram's HTML."""
+
+import pytest
+from markupsafe import escape
+
+from bot.i18n import LANGUAGES, Texts
+from bot.parsing.requests import merge
+from bot.playground.text import caption_text, message_text
+from bot.storage.records import Choices, Purpose
+from bot.views import choices, poems, revising, saved, settings
+from lingxi_core import limits
+from tests.bot.samples import draft, stored
+
+TITLE = "<b>&_🌸" + "𠮷" * 34
+LONGEST = tuple("<i>" + "海" * 57 for _ in range(limits.MAX_LINES))
+_ = Texts("zh-hans")
+
+
+def shown(view):
+    """Raises if Telegram would refuse the text."""
+    read = caption_text if view.photo else message_text
+    fields = read(str(escape(view.text)), "HTML", None)
+    return fields.get("text") or fields["caption"]
+
+
+def many(purpose):
+    drafts = (draft(TITLE, LONGEST).with_line(2, "新的一行"),) * limits.ALTERNATIVES
+    return Choices(id=2**53, owner=1, purpose=purpose, drafts=drafts, found=10**30)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_largest_poem_fits_every_view_and_stays_text(language):
+    texts, poem = Texts(language), stored(2**53, title=TITLE, lines=LONGEST)
+    whole = [
+        poems.poem_view(texts, poem),
+        revising.line_picker(texts, poem, 1),
+        saved.saved_poem(texts, poem, 0, 1),
+        choices.list_view(texts, many(Purpose.ALTERNATIVES), 19, 1),
+        choices.lattice_view(texts, many(Purpose.LATTICE), 0, 1, b"picture"),
+    ]
+    for view in whole:
+        assert TITLE in shown(view)
+        assert LONGEST[0] in shown(view)
+    assert LONGEST[0] in shown(revising.candidates_view(texts, many(Purpose.REWRITE), poem))
+
+
+def test_a_poem_with_its_footer():
+    assert shown(poems.poem_view(_, stored(rhyme="ang", scheme="xAxA"))) == (
+        "渡口\n\n船还没有来\n风先过了河\n\n我把名字\n留在水边\n\nns-fh q=0.4 · 押唐韵 xAxA · 种子 7"
+    )
+
+
+def test_lines_are_counted_without_stanza_breaks():
+    assert draft().with_line(3, "新").poem.lines == (
+        "船还没有来",
+        "风先过了河",
+        "",
+        "新",
+        "留在水边",
+    )
+
+
+def test_diversity_is_the_share_of_distinct_characters():
+    assert choices.diversity(draft(lines=("山，山", "山水"))) == 0.5
+
+
+def test_saved_poems_are_paged():
+    middle = saved.saved_list(_, [stored(id) for id in range(1, 9)], page=1, total=17, owner=1)
+    assert [key.text for row in middle.keyboard for key in row] == [
+        *map(str, range(9, 17)),
+        *"‹›",
+    ]
+
+
+@pytest.mark.parametrize("page", ["main", "advanced", "language", *settings.PAGES])
+def test_every_page_of_the_panel_is_valid(page):
+    view = settings.panel(_, page, {"sampler": "best-k", "rhyme": "唐"}, None)
+    assert shown(view)
+    assert all(0 < len(row) <= 8 for row in view.keyboard)
+
+
+def test_every_value_that_the_panel_offers_can_be_set_and_is_then_ticked():
+    for name, (_about, values) in settings.PAGES.items():
+        for value in values:
+            view = settings.panel(_, name, merge({}, {name: str(value)}), None)
+            assert sum("✓" in key.text for row in view.keyboard for key in row) == 1

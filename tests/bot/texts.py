@@ -1,0 +1,41 @@
+"""Finds every text that the catalogues must hold. Run it to list those that are missing:
+
+python -m tests.bot.texts
+"""
+
+import ast
+from pathlib import Path
+
+from bot.i18n import SIMPLIFIED, catalogue
+
+ROOT = Path(__file__).parents[2]
+# The functions whose first argument reaches a chat, in each package.
+MARKERS = {
+    "bot": {"_", "N_", "InputError"},
+    "worker": {"InputError"},
+    "lingxi_core": {"InputError"},
+}
+
+
+def marked_calls():
+    for package, markers in MARKERS.items():
+        for path in sorted((ROOT / package).rglob("*.py")):
+            name = path.relative_to(ROOT).as_posix()
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Call) and getattr(node.func, "id", None) in markers:
+                    yield name, node
+
+
+def source_texts():
+    """Each text, with a file that uses it."""
+    return {
+        call.args[0].value: name
+        for name, call in marked_calls()
+        if call.args and isinstance(call.args[0], ast.Constant)
+    }
+
+
+if __name__ == "__main__":
+    for text, name in source_texts().items():
+        if text not in catalogue(SIMPLIFIED):
+            print(f"{name}: {text}")
