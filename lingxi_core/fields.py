@@ -67,15 +67,19 @@ def number(low: float, high: float) -> BeforeValidator:
     return BeforeValidator(read)
 
 
+def read_whole(value: object, name: str | None, low: int, high: int) -> int:
+    found = _parse_number(value)
+    if found is None or not low <= found <= high or found != int(found):
+        raise InputError(
+            "{name} must be a whole number from {low} to {high}, not {value}.",
+            name=name, low=low, high=high, value=shown(value),
+        )  # fmt: skip
+    return int(found)
+
+
 def whole(low: int, high: int) -> BeforeValidator:
     def read(value: Any, info: ValidationInfo) -> int:
-        found = _parse_number(value)
-        if found is None or not low <= found <= high or found != int(found):
-            raise InputError(
-                "{name} must be a whole number from {low} to {high}, not {value}.",
-                name=info.field_name, low=low, high=high, value=shown(value),
-            )  # fmt: skip
-        return int(found)
+        return read_whole(value, info.field_name, low, high)
 
     return BeforeValidator(read)
 

@@ -12,6 +12,7 @@ SCHEME_LETTERS = 32
 ALTERNATIVES = 20
 MIN_BUDGET = 20
 MAX_BUDGET = 10_000
+MAX_WIDTH = 500
 MAX_SEED = 2**63 - 1
 # No single option is read past this, so a huge one is refused before any work is done on it.
 OPTION_CHARS = 4096

@@ -85,7 +85,7 @@ class Request(BaseModel):
     alpha: Annotated[float, number(0, 2)] = 0.75
     merge: Annotated[str, choice(("rcb", "zip"))] = "rcb"
     ngram: Annotated[int, whole(1, 10)] = 4
-    width: Annotated[int, whole(1, 500)] | None = None
+    width: Annotated[int, whole(1, limits.MAX_WIDTH)] | None = None
 
     @model_validator(mode="before")
     @classmethod

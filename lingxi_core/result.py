@@ -25,7 +25,7 @@ class Poem(_Frozen):
 
 
 class Edge(_Frozen):
-    """A run of text between two forks of a lattice. A line's end is a newline in the text."""
+    """A line of a poem, as a way from one state of a lattice to another."""
 
     source: int
     target: int
@@ -44,7 +44,7 @@ class Result(_Frozen):
     # A search's distinct finished poems, and the nodes that it expanded.
     found: int = 0
     expansions: int = 0
-    # The part of a lattice around its best poems, small enough to draw. It starts at node 0.
+    # The part of a lattice around its best poems, small enough to draw. It starts at state 0.
     lattice: tuple[Edge, ...] = ()
 
 

@@ -10,6 +10,7 @@ from lingxi_core.decoding.guards import Guards
 from lingxi_core.decoding.keywords import Keyword
 from lingxi_core.decoding.layout import Layout
 from lingxi_core.decoding.lexicon import Piece, Rule
+from lingxi_core.decoding.penalties import Penalties
 from lingxi_core.decoding.rhyming import Rhymes
 from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, STANZA
 
@@ -46,6 +47,7 @@ class Form:
         self.lexicon = layout.materials.lexicon
         known = layout.materials.known_lines
         self._guards = None if self.request.raw else Guards(known, self.request.given)
+        self._penalties = Penalties(layout)
         self._initials = [(char, self.lexicon.stand_in(char)) for char in layout.acrostic]
 
     def start(self) -> Draft:
@@ -62,7 +64,7 @@ class Form:
         if draft.forced:
             return Mask(self.lexicon.allowed(Rule(also=(draft.forced[0].token,))))
         owed = self._owed(draft)
-        shifts = self._penalties(draft)
+        shifts = self._penalties.shifts(draft.body)
         shifts |= {word.pieces[0].token: keywords.boost(len(draft.words)) for word in owed}
         return Mask(self.lexicon.allowed(self._rule(draft, owed)), shifts)
 
@@ -147,9 +149,12 @@ class Form:
         return Rule(room, begins, symbols, classes, room, tuple(also))
 
     def _may_break(self, draft: Draft) -> bool:
-        if draft.begun or not draft.lines or not draft.lines[-1] or self.request.task == "lines":
+        if draft.begun or self.request.task == "lines" or draft.number < len(self._initials):
             return False
-        # A break inside a rhymed couplet would hide the scheme.
+        # Left to itself, the model sometimes double-spaces a poem, or splits a rhymed couplet.
+        stanza = 1 if self.request.raw else 2
+        if len(draft.lines) < stanza or not all(draft.lines[-stanza:]):
+            return False
         between_couplets = self.request.rhyme == "off" or draft.number % 2 == 0
         return between_couplets and self.layout.spare(draft.spent, draft.number) > 0
 
@@ -158,10 +163,6 @@ class Form:
         if draft.words or draft.number >= len(self._initials):
             return ""
         return "".join(self._initials[draft.number])
-
-    def _penalties(self, draft: Draft) -> dict[int, float]:
-        penalty, common = self.request.penalty, self.layout.materials.last_common_id
-        return {token: -penalty for token in draft.body if token > common} if penalty else {}
 
     def _missing(self, draft: Draft, wanted: list[Keyword]) -> list[Keyword]:
         lines = (*draft.lines, draft.text)

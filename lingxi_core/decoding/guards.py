@@ -10,10 +10,10 @@ from lingxi_core.text.words import MARKS
 _STUTTER = re.compile(r"(.+)\1\1|(.{3,})\2|([的了着是和把被与在])\3")
 # A refrain may come back, but not one as long as this.
 _ECHO = 7
-_DANGLING = frozenset(
-    "的 地 得 和 与 或 而 把 被 将 在 从 向 对 给 让 使 像 如 是 就 却 但 也 都 又 还 才 于 以 为 "
-    "之 当 比 跟 这 那 一 一个 这个 那个 这些 那些 一些 因为 所以 但是 可是 如果 虽然 仿佛 好像 "
-    "就像 而是 以及 或者 然后 于是 只有 只是 还有 为了 如同 已经 正在 那么 那样 可以".split()
+_DANGLING = re.compile(
+    "[的地得和与或而把被将在从向对给让使像如是就却但也都又还才于以为之当比跟这那一]"
+    "|[一这那][个些]|因为|所以|[但可而于只]是|如果|虽然|仿佛|[好就]像|以及|或者|然后"
+    "|[只还]有|为了|如同|已经|正在|那么|可以"
 )
 _NO_MARKS = dict.fromkeys(map(ord, MARKS))
 
@@ -42,4 +42,4 @@ class Guards:
 
     def dangles(self, word: str) -> bool:
         """Whether a poem that ended on this word would be left hanging."""
-        return word in _DANGLING
+        return bool(_DANGLING.fullmatch(word))

@@ -74,6 +74,9 @@ class Lexicon:
         found = (word_class(token) for token in self.tokens)
         return np.array([CLASSES.index(name) if name else -1 for name in found])
 
+    def containing(self, char: str) -> frozenset[int]:
+        return frozenset(index for index, token in enumerate(self.tokens) if char in token)
+
     def is_mark(self, token: int) -> bool:
         return self.tokens[token] in MARKS
 

@@ -8,6 +8,7 @@ from lingxi_core.decoding.asks import Node, Steps
 from lingxi_core.decoding.form import Form
 from lingxi_core.decoding.layout import TITLE_TOKENS, Layout, Materials
 from lingxi_core.decoding.sampling import Writer
+from lingxi_core.decoding.search import search
 from lingxi_core.decoding.walk import Path, Walk
 from lingxi_core.errors import InputError
 from lingxi_core.request import Request

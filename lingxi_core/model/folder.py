@@ -68,7 +68,7 @@ class Folder:
         path = path or SHIPPED
         if not path.is_dir():
             raise ModelError(
-                f"{path} is not a folder. A model folder holds {CONFIG}, {WEIGHTS} and {VOCABULARY}."
+                f"{path} is not a folder that holds {CONFIG}, {WEIGHTS} and {VOCABULARY}."
             )
         config, vocabulary = Config.read(path / CONFIG), Vocabulary.read(path / VOCABULARY)
         if len(vocabulary) != config.vocab_size:

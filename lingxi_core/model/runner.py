@@ -42,8 +42,9 @@ class Runner:
     def extend(self, nodes: Sequence[Node]) -> None:
         paths = [slots_of(node) for node in nodes]
         keys, visible = _shared(paths) or _apart(paths)
-        batch = Batch(*self._tensor(describe(nodes)), self._tensor(keys), self._tensor(visible))
-        self.network.extend(batch, self.store)
+        self.network.extend(
+            Batch._make(map(self._tensor, (*describe(nodes), keys, visible))), self.store
+        )
 
     def _tensor(self, array: NDArray[np.generic]) -> torch.Tensor:
         return torch.from_numpy(array).to(self.network.device)

@@ -23,7 +23,7 @@ class Lease:
         self._held: dict[int, weakref.ref[Node]] = {}
 
     def place(self, node: Node, limit: int) -> list[Node]:
-        """Give slots to the node and its unplaced ancestors, from the top, and to `limit` at most."""
+        """Give slots to the node and its unplaced ancestors: from the top, `limit` at most."""
         missing = []
         while node.slots is None and node.parent:
             missing.append(node)

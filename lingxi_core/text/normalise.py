@@ -11,7 +11,7 @@ HAN = re.compile("[\u4e00-\u9fff]")
 ANY_HAN = re.compile("[〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 # OpenCC leaves Taiwan's 著 (看著) alone. These are the words in which 著 is right as it stands.
 _ZHE = re.compile("(?<![显名原土卓巨专昭拙遗])著(?![名作称述者])")
-_WRAPPERS = dict(["《》", "〈〉", "“”", "‘’", "「」", "『』", "【】", '""', "''", "＂＂", "＇＇"])
+_WRAPPERS = dict(zip("《〈“‘「『【\"'＂＇", "》〉”’」』】\"'＂＇", strict=True))
 
 
 @cache

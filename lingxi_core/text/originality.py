@@ -24,7 +24,7 @@ def _digest(line: str) -> bytes | None:
 
 
 class KnownLines:
-    """It never misses a line that it was built from, and takes about 1 new line in 1,700 for one."""
+    """It never misses a line that it holds, and mistakes about 1 other in 1,700 for one."""
 
     def __init__(self, bits: bytearray, hashes: int = _HASHES) -> None:
         self._bits = bits
@@ -56,8 +56,8 @@ class KnownLines:
     def write(self, path: Path) -> None:
         path.write_bytes(_HEADER.pack(_MAGIC, _FORMAT, self._hashes, len(self._bits)) + self._bits)
 
-    def __contains__(self, line: str) -> bool:
-        digest = _digest(line)
+    def __contains__(self, line: object) -> bool:
+        digest = _digest(str(line))
         return digest is not None and all(
             self._bits[byte] >> bit & 1 for byte, bit in self._places(digest)
         )

@@ -1,0 +1,41 @@
+"""The `lingxi` command. Each command imports torch only once its input has been checked."""
+
+import io
+import os
+import sys
+
+import typer
+
+from lingxi_core.cli import bench, poems, text
+from lingxi_core.errors import InputError, LingxiError
+
+app = typer.Typer(
+    help="Lingxi (灵犀) writes modern Chinese poetry.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    poems.poem,
+    poems.search,
+    poems.suggest,
+    poems.title,
+    text.tokenize,
+    text.score,
+    text.originality,
+    bench.bench,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    except LingxiError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except BrokenPipeError:  # as in `lingxi poem 雪 -n 100 | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

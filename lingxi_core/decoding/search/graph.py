@@ -1,0 +1,126 @@
+"""A lattice: an acyclic graph whose every path from START to FINISH is a poem."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+START, FINISH = 0, 1
+# Part-way along an arc: the state that it leads to, and the text still to be read.
+_Place = tuple[int, str]
+
+
+class Arc(NamedTuple):
+    token: int
+    # What it prints: nothing for a cue or a stanza break, and a newline for a line's end.
+    text: str
+    score: float
+    target: int
+
+
+class Graph:
+    def __init__(self) -> None:
+        self._arcs: list[list[Arc]] = [[], []]
+        self._same_as: dict[int, int] = {}
+
+    def add_state(self) -> int:
+        self._arcs.append([])
+        return len(self._arcs) - 1
+
+    def add_arc(self, source: int, arc: Arc) -> None:
+        self._arcs[self.find(source)].append(arc)
+
+    def find(self, state: int) -> int:
+        while state in self._same_as:
+            state = self._same_as[state]
+        return state
+
+    def unify(self, state: int, into: int) -> None:
+        """Make two states one, pooling the arcs that enter and leave them."""
+        state, into = self.find(state), self.find(into)
+        if state != into:
+            self._same_as[state] = into
+            self._arcs[into] += self._arcs[state]
+
+    def arcs(self, state: int) -> list[Arc]:
+        found = self._arcs[self.find(state)]
+        if not self._same_as:
+            return found
+        resolved = (arc._replace(target=self.find(arc.target)) for arc in found)
+        return list({(arc.token, arc.target): arc for arc in resolved}.values())
+
+    def reaches_in_line(self, source: int, target: int) -> bool:
+        """Whether `target` is `source`, or comes after it with no line's end between them."""
+        stack, seen = [self.find(source)], set[int]()
+        while stack:
+            if (state := stack.pop()) not in seen:
+                seen.add(state)
+                stack += [arc.target for arc in self.arcs(state) if arc.text != "\n"]
+        return self.find(target) in seen
+
+    def count(self) -> int:
+        """The number of different texts: 月+光 and 月光 count once, and no path is listed."""
+        total, level = 0, Counter({self._settled([(START, "")]): 1})
+        while level:
+            following = Counter[frozenset[_Place]]()
+            for places, ways in level.items():
+                total += ways * ((FINISH, "") in places)
+                by_char = defaultdict(list)
+                for state, text in places - {(FINISH, "")}:
+                    by_char[text[0]].append((state, text[1:]))
+                for moved in by_char.values():
+                    following[self._settled(moved)] += ways
+            level = following
+        return total
+
+    def _settled(self, places: list[_Place]) -> frozenset[_Place]:
+        """Each place that has nothing left to read moves on to the arcs that leave its state."""
+        found = set()
+        while places:
+            state, text = places.pop()
+            if text or state == FINISH:
+                found.add((state, text))
+            else:
+                places += [(arc.target, arc.text) for arc in self.arcs(state)]
+        return frozenset(found)
+
+    def best_paths(self, worth: Callable[[Arc], float]) -> Iterator[list[Arc]]:
+        """The path of greatest worth, again and again: `worth` may change in between."""
+        arcs = {state: self.arcs(state) for state in range(len(self._arcs))}
+        targets = {state: [arc.target for arc in out] for state, out in arcs.items()}
+        backward = list(TopologicalSorter(targets).static_order())
+        while True:
+            best: dict[int, tuple[float, Arc | None]] = {FINISH: (0.0, None)}
+            for state in backward:
+                ways = [(worth(a) + best[a.target][0], a) for a in arcs[state] if a.target in best]
+                if ways:
+                    best[state] = max(ways)
+            if START not in best:
+                return
+            path, arc = [], best[START][1]
+            while arc:
+                path.append(arc)
+                arc = best[arc.target][1]
+            yield path
+
+    def trace(self, tokens: Sequence[int]) -> list[Arc]:
+        """The arcs of a path that spells these tokens."""
+        ways: dict[int, list[Arc]] = {START: []}
+        for token in tokens:
+            ways = {
+                arc.target: [*way, arc]
+                for state, way in ways.items()
+                for arc in self.arcs(state)
+                if arc.token == token
+            }
+        return ways[FINISH]
+
+    def lines_from(self, state: int) -> Iterator[list[Arc]]:
+        """The ways from this state to the end of its line."""
+        stack = [[arc] for arc in self.arcs(state)]
+        while stack:
+            way = stack.pop()
+            if way[-1].text == "\n":
+                yield way
+            else:
+                stack += [[*way, arc] for arc in self.arcs(way[-1].target)]

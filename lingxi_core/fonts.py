@@ -1,0 +1,73 @@
+"""Finds an installed font that has Chinese characters."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from PIL import ImageFont
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.settings import Settings
+
+# The best for poems first.
+_NAMES = (
+    "LXGWWenKai-Regular.*",
+    "NotoSerifCJK*-Regular.*",
+    "SourceHanSerif*-Regular.*",
+    "NotoSansCJK*-Regular.*",
+    "SourceHanSans*-Regular.*",
+    "Noto*CJK*",
+    "wqy-*.tt[cf]",
+    "Songti.ttc",
+    "simkai.ttf",
+)
+_SYSTEM = (
+    "~/.local/share/fonts",
+    "~/.fonts",
+    "~/Library/Fonts",
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
+    "/Library/Fonts",
+    "/System/Library/Fonts",
+)
+
+
+@cache
+def font_files() -> tuple[Path, ...]:
+    """Every usable font, best first: a later one may have a character that the first lacks."""
+    settings = Settings.load()
+    folders = [settings.lingxi_data_dir / "fonts", Path(sys.prefix) / "fonts", *map(Path, _SYSTEM)]
+    files = sorted(file for folder in folders for file in _files(folder.expanduser()))
+    found = [file for name in _NAMES for file in files if file.match(name)]
+    return tuple(dict.fromkeys([settings.lingxi_font, *found] if settings.lingxi_font else found))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for parent, _, names in os.walk(folder):
+        yield from (Path(parent, name) for name in names)
+
+
+def load_font(size: int, file: Path | None = None) -> ImageFont.FreeTypeFont:
+    if not (file := file or next(iter(font_files()), None)):
+        raise LingxiError(
+            "No Chinese font was found: install LXGW WenKai or Noto CJK, or set LINGXI_FONT."
+        )
+    try:
+        return ImageFont.truetype(file, size, index=_simplified_face(file))
+    except OSError:
+        raise LingxiError(f"{file} cannot be read as a font.") from None
+
+
+@cache
+def _simplified_face(file: Path) -> int:
+    """A collection's first face is often the Japanese one, whose characters have other shapes."""
+    for index in range(10 if file.suffix.lower() == ".ttc" else 0):
+        try:
+            family = ImageFont.truetype(file, index=index).getname()[0] or ""
+        except OSError:
+            break
+        if family.endswith(" SC"):
+            return index
+    return 0
