@@ -49,7 +49,7 @@ ensure_font() {
     system_install "$what" "$package" && has_font && return
     if conda_install "$what" font-ttf-noto-cjk; then
         mkdir -p .venv/fonts
-        ln -sf "$PWD"/.venv/conda/font-ttf-noto-cjk/fonts/* .venv/fonts/
+        ln -sf "$PWD"/.venv/conda/font-ttf-noto-cjk/fonts/NotoSansCJKsc* .venv/fonts/
         has_font && return
     fi
     say "Poem cards and lattice pictures need a Chinese font. Install one with:
