@@ -5,11 +5,9 @@ import { showAlert, toast } from "./notices.js";
 import { ask, follow, look } from "./session.js";
 import { word } from "./words.js";
 
-export function keyboard(message) {
-  const rows = message.reply_markup.inline_keyboard.map((row) =>
-    element("div", {}, ...row.map((key) => keyButton(message, key))),
-  );
-  return element("div", { className: "keyboard" }, ...rows);
+export function keyboardRows(message) {
+  const rows = message.reply_markup?.inline_keyboard ?? [];
+  return rows.map((row) => element("div", {}, ...row.map((key) => keyButton(message, key))));
 }
 
 function keyButton(message, key) {

@@ -2,7 +2,7 @@
 import { download, picture, poll } from "./attachments.js";
 import { replyTo } from "./composer.js";
 import { button, byId, element, redraw } from "./dom.js";
-import { keyboard } from "./keyboard.js";
+import { keyboardRows } from "./keyboard.js";
 import { authorOf, quote, richText } from "./text.js";
 import { languageCode, word } from "./words.js";
 
@@ -12,11 +12,24 @@ export function drawMessages(view) {
   for (const node of [...byId("messages").children]) if (!wanted.has(node.id)) node.remove();
   view.messages.forEach((message, index) => {
     const known = byId(nodeId(message));
-    const node = known ?? byId("messages").appendChild(element("article", { id: nodeId(message) }));
+    const node = known ?? byId("messages").appendChild(frame(nodeId(message)));
     node.className = message.from.id === view.member ? "mine" : message.from.is_bot ? "bot" : "theirs";
-    redraw(node, [message.revision, view.member, languageCode()], () => parts(message, view, index));
+    fill(node, message, view, index);
     if (!known && index === view.messages.length - 1 && demandsReply(message, view)) replyTo(message);
   });
+}
+
+function frame(id) {
+  const parts = ["bubble", "keyboard", "unheard"].map((className) => element("div", { className }));
+  return element("article", { id }, ...parts);
+}
+
+// The keyboard is drawn apart, so that a tap on it survives an edit of the text above.
+function fill(node, message, view, index) {
+  const [bubble, keys, note] = node.children;
+  redraw(bubble, [message.revision, view.member, languageCode()], () => contents(message, view, index));
+  redraw(keys, message.reply_markup ?? null, () => keyboardRows(message));
+  note.textContent = message.unheard ? word("unheard") : "";
 }
 
 function demandsReply({ prompt, reply_to_message: asked, entities = [] }, view) {
@@ -24,15 +37,11 @@ function demandsReply({ prompt, reply_to_message: asked, entities = [] }, view) 
   return prompt?.force_reply && (!prompt.selective || mentioned || asked?.from.id === view.member);
 }
 
-function parts(message, view, index) {
+function contents(message, view, index) {
   const replied = message.reply_to_message;
   // The bot's answer to the message just above it needs no quotation in a private chat.
   const obvious = view.chat === "private" && message.from.is_bot && replied?.message_id === view.messages[index - 1]?.message_id;
-  return [
-    element("div", { className: "bubble" }, byline(message, view), replied && !obvious && quote(replied), ...body(message), footer(message)),
-    message.reply_markup && keyboard(message),
-    message.unheard && element("small", { className: "unheard" }, word("unheard")),
-  ];
+  return [byline(message, view), replied && !obvious && quote(replied), ...body(message), footer(message)];
 }
 
 function byline(message, view) {

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from bot.playground.visitor import HOST_ID
 from tests.bot.playground import echo
 from tests.browser import DESKTOP, PHONE, chromium
 from tests.standin import StandIn
@@ -81,6 +82,18 @@ def test_buttons_edit_toast_and_alert(page):
     expect(page.locator("#alert")).to_be_hidden()
 
 
+def test_a_tap_counts_though_the_message_is_edited_under_the_finger(page, api):
+    say(page, "灯")
+    page.get_by_role("button", name="toast").hover()
+    page.mouse.down()
+    message_id = page.locator("article.bot").get_attribute("id").rpartition("-")[2]
+    edit = {"text": "雨\n雪", "reply_markup": echo.KEYBOARD.to_dict()}
+    api("editMessageText", chat_id=HOST_ID, message_id=message_id, **edit)
+    expect(last_answer(page)).to_have_text("雨\n雪")
+    page.mouse.up()
+    expect(page.locator("#toast")).to_have_text("<b>toast</b>")
+
+
 def test_text_stays_text_and_survives_a_reload(page):
     text = '🌙<img src="x"> &amp; _灯_'
     say(page, text)
@@ -128,6 +141,7 @@ def test_a_forced_reply_opens_the_reply_bar(page):
     say(page, "船")
     expect(page.locator("#replying")).to_be_hidden()
     expect(page.locator(".mine .quote")).to_contain_text("well?")
+    expect(last_answer(page)).to_contain_text("船")
 
 
 def test_inline_mode_shares_a_result_whose_buttons_work(page):
@@ -145,7 +159,9 @@ def test_members_of_the_group_vote_reply_and_follow_a_deep_link(page):
     expect(page.locator(".unheard")).to_be_visible()
     say(page, "/poll")
     tap(page, "rain")
+    expect(page.locator(".poll button small")).to_have_text(["100%", "0%"])
     tap(page, "兰")
+    expect(page.locator(".poll button small")).to_have_count(0)
     tap(page, "snow")
     expect(page.locator(".poll button small")).to_have_text(["50%", "50%"])
     tap(page, "Reply")
