@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import importlib
 import os
 import signal
 import sys
@@ -41,9 +42,18 @@ def main() -> None:
         settings = BotSettings.load()
         token = settings.telegram_bot_token
         logs.configure(settings.lingxi_log_level.upper(), token.get_secret_value() if token else "")
+        _load_pinyin_without_phrases()
         asyncio.run(_until_signalled(settings))
     except LingxiError as error:
         sys.exit(f"lingxi-bot: {error}")
+
+
+def _load_pinyin_without_phrases() -> None:
+    """The bot reads single characters only (/rhyme 光), and the phrases would cost it 45 MB."""
+    os.environ["PYPINYIN_NO_PHRASES"] = "1"
+    importlib.import_module("pypinyin")
+    # The worker needs them, and would inherit this.
+    del os.environ["PYPINYIN_NO_PHRASES"]
 
 
 async def _until_signalled(settings: BotSettings) -> None:

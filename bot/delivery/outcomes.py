@@ -1,19 +1,22 @@
 """What results become: each purpose stores them and returns the view. Each is safe to repeat."""
 
-import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 
 from bot.i18n import Texts
-from bot.pictures.lattice import path_picture
+from bot.pictures import Card, NotDrawn, draw
+from bot.pictures.lattice import with_path
 from bot.script import in_traditional
 from bot.storage.records import Choices, Delivery, Draft, Purpose, StoredPoem
 from bot.storage.store import Store
 from bot.views.choices import lattice_view, list_view
 from bot.views.poems import poem_view
+from bot.views.problems import NO_PICTURE
 from bot.views.revising import candidates_view
 from bot.views.view import View
 from lingxi_core import Result
 
+log = logging.getLogger(__name__)
 Outcome = Callable[[Store, Delivery, Sequence[Result]], Awaitable[View]]
 
 
@@ -25,8 +28,29 @@ def drafts_of(result: Result, traditional: bool) -> list[Draft]:
 async def page_view(_: Texts, choices: Choices, index: int, owner: int) -> View:
     if choices.purpose is not Purpose.LATTICE:
         return list_view(_, choices, index, owner)
-    picture = await asyncio.to_thread(path_picture, choices, index)
-    return lattice_view(_, choices, index, owner, picture)
+    draft = choices.drafts[index]
+    lattice = Result(
+        request=draft.request,
+        ladder=draft.ladder,
+        poems=(draft.poem,),
+        found=choices.found,
+        lattice=with_path(choices.lattice, draft.verses) if index else choices.lattice,
+    )
+    picture = await _picture(lattice)
+    return lattice_view(_, choices, index, owner, picture) if picture else View(_(NO_PICTURE))
+
+
+async def card_view(_: Texts, draft: Draft) -> View:
+    picture = await _picture(Card(poem=draft.poem, traditional=draft.traditional))
+    return View("", photo=picture) if picture else View(_(NO_PICTURE))
+
+
+async def _picture(subject: Card | Result) -> bytes | None:
+    try:
+        return await draw(subject)
+    except NotDrawn as error:
+        log.error("A picture was not drawn: %s", error)
+        return None
 
 
 def _choices(delivery: Delivery, results: Sequence[Result]) -> Choices:

@@ -15,9 +15,8 @@ from worker.client import JobClient
 from worker.connection import REDIS_ERRORS
 from worker.contract import Event, Finished, Progressed, Requeued, Unavailable
 
-# How often the view is brought up to date while a job runs, and while it waits in the queue.
-RUNNING_SECONDS = 0.25
-QUEUED_SECONDS = 2
+# A job's place in the queue changes with no event of its own, so it is looked up this often.
+QUEUE_SECONDS = 2
 
 
 @dataclass
@@ -29,9 +28,11 @@ class Placeholder:
     slot: Slot
     job_ids: list[str]
     _latest: dict[str, Event] = field(default_factory=dict)
+    _news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def note(self, job_id: str, event: Event) -> None:
         self._latest[job_id] = event
+        self._news.set()
 
     async def show_after(self, patience: float) -> None:
         """Runs until it is cancelled, or finds that the chat cannot be written to."""
@@ -44,7 +45,10 @@ class Placeholder:
                 self.delivery.model_copy(update={"message": self.slot.id})
             )
         while True:
-            await asyncio.sleep(QUEUED_SECONDS if self._is_queued() else RUNNING_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(QUEUE_SECONDS):
+                    await self._news.wait()
+            self._news.clear()
             if (view := await self._view()) != shown:
                 self.outbox.show_progress(self.slot, shown := view)
 

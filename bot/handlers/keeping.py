@@ -1,19 +1,13 @@
 """Keeping poems and taking them away: saving, cards, export, and erasing it all."""
 
-import asyncio
-import logging
-
 from telegram.constants import ChatAction
 
 from bot.buttons import StaleButton
+from bot.delivery.outcomes import card_view
 from bot.handlers.turn import Press, Turn
-from bot.pictures.card import card_png
 from bot.storage.records import Draft, StoredPoem
 from bot.views import saved
 from bot.views.view import View
-from lingxi_core import LingxiError
-
-log = logging.getLogger(__name__)
 
 
 async def save(press: Press) -> str:
@@ -34,12 +28,7 @@ async def card(press: Press) -> None:
 
 
 async def _send_card(turn: Turn, draft: Draft) -> None:
-    _ = turn.texts
-    try:
-        turn.say(View("", photo=await asyncio.to_thread(card_png, draft.poem, draft.traditional)))
-    except LingxiError as error:
-        log.error("A card could not be drawn: %s", error)
-        turn.say(_("I have no Chinese font to draw with. Please tell whoever runs this bot."))
+    turn.say(await card_view(turn.texts, draft))
 
 
 async def _page(turn: Turn, page: int) -> View:

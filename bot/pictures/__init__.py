@@ -1,1 +1,47 @@
-"""Pictures of poems, as PNG bytes. Drawing takes a moment, so call these in a thread."""
+"""Pictures of poems, as PNG bytes.
+
+Each is drawn by a short-lived process: a large one takes more memory than the whole bot.
+"""
+
+import asyncio
+import sys
+from asyncio.subprocess import PIPE
+
+from pydantic import BaseModel
+
+from lingxi_core import LingxiError, Poem, Result
+
+AT_ONCE = 2
+SECONDS = 60
+_turns = asyncio.Semaphore(AT_ONCE)
+
+
+class Card(BaseModel):
+    poem: Poem
+    traditional: bool = False
+
+
+class NotDrawn(LingxiError):
+    """Most often, no Chinese font is installed."""
+
+
+async def draw(subject: Card | Result) -> bytes:
+    """A poem's card, or a result's lattice."""
+    kind = "card" if isinstance(subject, Card) else "lattice"
+    command = (sys.executable, "-P", "-m", __name__, kind)
+    async with _turns:
+        painter = await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE, stderr=PIPE
+        )
+        try:
+            async with asyncio.timeout(SECONDS):
+                picture, complaint = await painter.communicate(subject.model_dump_json().encode())
+        except TimeoutError:
+            raise NotDrawn(f"A {kind} was not drawn within {SECONDS} seconds.") from None
+        finally:
+            if painter.returncode is None:
+                painter.kill()
+                await painter.wait()
+    if painter.returncode:
+        raise NotDrawn(complaint.decode(errors="replace").strip())
+    return picture

@@ -2,7 +2,6 @@
 
 import io
 import math
-import threading
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
@@ -18,8 +17,6 @@ TITLE_SIZES = (68, 58, 50)
 SEAL_SIZE = 30
 PAPER, INK, FAINT, RED = "#f7f2e7", "#2b2724", "#dcd2bd", "#b23a2b"
 _NEVER_FIRST = "，。、；：？！》」』”’）…,.;:?!)"
-# FreeType's fonts are not safe across threads, and a tall sheet takes some 10 MB.
-ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -32,12 +29,9 @@ class Row:
 
 
 def card_png(poem: Poem, traditional: bool = False) -> bytes:
-    with ONE_AT_A_TIME:
-        heading, body = _heading(poem.title), _body(poem.lines)
-        sheet = _sheet(heading, body, "靈犀" if traditional else "灵犀")
-        picture = io.BytesIO()
-        sheet.save(picture, "PNG", compress_level=3)
-        return picture.getvalue()
+    sheet = _sheet(_heading(poem.title), _body(poem.lines), "靈犀" if traditional else "灵犀")
+    sheet.save(picture := io.BytesIO(), "PNG", compress_level=3)
+    return picture.getvalue()
 
 
 def _fitting_pen(texts: tuple[str, ...], sizes: tuple[int, ...]) -> Pen:

@@ -1,12 +1,10 @@
 """Text drawn one character at a time, so that a rare one can come from another font."""
 
-import shutil
-import subprocess
-from contextlib import suppress
-from functools import lru_cache
+from pathlib import Path
 
 from PIL import ImageDraw, ImageFont
 
+from lingxi_core.fonts import font_files, load_font
 from lingxi_core.text.normalise import ANY_HAN
 
 # How Chinese books print a character that the printer lacks.
@@ -16,12 +14,10 @@ _UNASSIGNED = "\U0010fffd"
 
 class Pen:
     def __init__(self, size: int) -> None:
-        from lingxi_core.fonts import load_font
-
         self.size = size
-        self._font = load_font(size)
-        self._nothing = bytes(self._font.getmask(_UNASSIGNED))
-        self._fonts: dict[str, ImageFont.FreeTypeFont | None] = {}
+        self._first = load_font(size)
+        self._fonts = {font_files()[0]: self._first}
+        self._chosen: dict[str, ImageFont.FreeTypeFont | None] = {}
 
     def drawable(self, text: str) -> str:
         """Without emoji and the like, which no font here can draw in ink."""
@@ -39,27 +35,20 @@ class Pen:
 
     def _advance(self, character: str) -> float:
         spacing = self.size * 0.06 if not character.isascii() else 0
-        return (self._font_for(character) or self._font).getlength(character) + spacing
+        return (self._font_for(character) or self._first).getlength(character) + spacing
 
     def _font_for(self, character: str) -> ImageFont.FreeTypeFont | None:
-        if character not in self._fonts:
-            known = character.isspace() or bytes(self._font.getmask(character)) != self._nothing
-            self._fonts[character] = self._font if known else self._other_font(character)
-        return self._fonts[character]
+        if character not in self._chosen:
+            fonts = (self._font(file) for file in font_files())
+            self._chosen[character] = next((f for f in fonts if _has(f, character)), None)
+        return self._chosen[character]
 
-    def _other_font(self, character: str) -> ImageFont.FreeTypeFont | None:
-        if ANY_HAN.match(character) and (path := _system_font_with(character)):
-            with suppress(OSError):
-                return ImageFont.truetype(path, self.size)
-        return None
+    def _font(self, file: Path) -> ImageFont.FreeTypeFont:
+        if file not in self._fonts:
+            self._fonts[file] = load_font(self.size, file)
+        return self._fonts[file]
 
 
-@lru_cache(maxsize=1024)
-def _system_font_with(character: str) -> str | None:
-    if not (program := shutil.which("fc-list")):
-        return None
-    command = [program, "--format=%{file}\n", f":charset={ord(character):x}:scalable=true"]
-    with suppress(OSError, subprocess.SubprocessError):
-        listed = subprocess.run(command, capture_output=True, text=True, timeout=5, check=True)
-        return min(listed.stdout.splitlines(), default=None)
-    return None
+def _has(font: ImageFont.FreeTypeFont, character: str) -> bool:
+    """A font draws the same box for every character that it lacks."""
+    return character.isspace() or bytes(font.getmask(character)) != bytes(font.getmask(_UNASSIGNED))

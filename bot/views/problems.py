@@ -11,6 +11,7 @@ TITLE_EXAMPLE = "/poem 渡口"
 BUSY = N_("I have too many poems to write just now. Please try again in a minute.")
 UNAVAILABLE = N_("I cannot reach my notebook just now. Please try again in a moment.")
 BROKEN = N_("Something went wrong on my side. Please try again.")
+NO_PICTURE = N_("I could not draw that. Whoever runs this bot will find the reason in its log.")
 _FAILURES = {
     "cancelled": N_("Cancelled."),
     "timeout": N_("That took too long, so I stopped. Try again, or ask for fewer lines."),

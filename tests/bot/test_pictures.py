@@ -3,9 +3,9 @@ import io
 import pytest
 from PIL import Image, ImageChops
 
-from bot.pictures import card
+from bot.pictures import Card, NotDrawn, card, draw
 from bot.pictures.glyphs import Pen
-from bot.pictures.lattice import path_of
+from bot.pictures.lattice import with_path
 from lingxi_core import Poem
 from lingxi_core.result import Edge
 
@@ -43,8 +43,19 @@ def test_what_no_font_has_is_never_drawn_as_a_broken_box():
     assert Pen(40).drawable("璐🌸 \U000323af") in ("璐 □", "璐 \U000323af")
 
 
-def test_a_poem_is_found_in_its_lattice():
-    spans = [(0, 1, "船来\n"), (0, 2, "船"), (2, 1, "来过\n"), (1, 3, "风过")]
-    edges = [Edge(source=a, target=b, text=text, best=False) for a, b, text in spans]
-    assert path_of(poem("", ("船來過", "風過")), edges) == (1, 2, 3)
-    assert path_of(poem("", ("船去", "风过")), edges) == ()
+async def test_an_unusable_font_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINGXI_FONT", str(tmp_path / "missing.ttf"))
+    with pytest.raises(NotDrawn, match=r"missing\.ttf cannot be read"):
+        await draw(Card(poem=poem("渡口", ("船还没有来",))))
+
+
+@pytest.mark.parametrize(
+    ("verses", "path", "size"),
+    [(["船來過", "風過"], [(0, 1), (1, 2)], 3), (["船来", "雨停"], [(0, 1), (1, 3)], 4)],
+)
+def test_a_poem_is_marked_in_its_lattice_or_added_to_it(verses, path, size):
+    spans = [(0, 1, "船来"), (0, 1, "船来过"), (1, 2, "风过")]
+    edges = [Edge(source=a, target=b, text=text, best=True) for a, b, text in spans]
+    marked = with_path(edges, verses)
+    assert [(edge.source, edge.target) for edge in marked if edge.best] == path
+    assert len(marked) == size
