@@ -57,5 +57,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, exceptions.BusyLoadingError):
         return "Redis is still loading its data."
     if isinstance(error, exceptions.ResponseError):
-        return f"Redis refused a command: {str(error).splitlines()[0][:200].rstrip('.')}."
+        # Redis quotes the arguments of a command that it does not know.
+        reason = re.split(r"\n|, with args", str(error))[0]
+        return f"Redis refused a command: {reason[:200].rstrip('.')}."
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return "Redis's certificate is not trusted: add ?ssl_ca_certs=FILE to REDIS_URL."
     return "Redis cannot be reached: check that it is running and that REDIS_URL names it."

@@ -72,7 +72,7 @@ class Started(_Frozen):
 
 
 class Progressed(_Frozen):
-    """The state so far, at most four times a second. A quick job may have none."""
+    """The state so far, at most twice a second. A quick job may have none."""
 
     # Every finished line of this attempt, not only the new ones. A search has none.
     lines: tuple[str, ...] = ()

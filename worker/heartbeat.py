@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from queue import Empty, SimpleQueue
 
 from worker.contract import Unavailable, WorkerInfo
 from worker.ledger import Ledger
@@ -18,18 +19,25 @@ class Heartbeat(threading.Thread):
         super().__init__(name="heartbeat", daemon=True)
         self._ledger = ledger
         self._describe = describe
-        self._stopping = threading.Event()
+        # Unlike an Event, this is safe in a signal handler that interrupts another.
+        self._stops: SimpleQueue[bool] = SimpleQueue()
         self._connected = True
 
     def run(self) -> None:
         self._beat()
-        while not self._stopping.wait(BEAT_SECONDS):
+        while not self._stopped_within(BEAT_SECONDS):
             self._beat()
         with suppress(Unavailable):
             self._ledger.leave()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self._stops.put(True)
+
+    def _stopped_within(self, seconds: float) -> bool:
+        try:
+            return self._stops.get(timeout=seconds)
+        except Empty:
+            return False
 
     def _beat(self) -> None:
         try:

@@ -1,7 +1,7 @@
 """The task: take a job, hand it to the poet, and report on it until it ends.
 
-A task's thread sleeps in `result`, which wakes it the moment that the job ends and otherwise four
-times a second. So the engine's thread has the GIL almost to itself.
+A task's thread sleeps in `result`, which wakes it the moment that the job ends and otherwise twice
+a second. So the engine's thread has the GIL almost to itself.
 """
 
 import logging
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-REPORT_SECONDS = 0.25
+REPORT_SECONDS = 0.5
 RENEW_SECONDS = 1.0
 # The engine checks deadlines between steps. One that misses a deadline by this much has hung.
 HUNG_SECONDS = 60.0
@@ -35,10 +35,6 @@ class Runner:
         self._ledger = ledger
         self._stop_at = math.inf
 
-    @property
-    def draining(self) -> bool:
-        return self._stop_at < math.inf
-
     def drain(self, seconds: float) -> None:
         """Take no more jobs, and hand back those that are still running after this long."""
         self._stop_at = min(self._stop_at, time.monotonic() + seconds)
@@ -46,7 +42,7 @@ class Runner:
     def run(self, job_id: str, payload: object) -> None:
         # Whatever cannot be written here, an expired lease or a repeated message makes good.
         with suppress(Unavailable):
-            if self.draining or not (lease := self._ledger.claim(job_id)):
+            if self._stop_at < math.inf or not (lease := self._ledger.claim(job_id)):
                 return
             if outcome := self._outcome(lease, payload):
                 self._deliver(lease, outcome)

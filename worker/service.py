@@ -83,9 +83,11 @@ def _describe(name: str, poet: "Poet") -> WorkerInfo:
 
 
 def _drain_on_signals(runner: Runner, heartbeat: Heartbeat, seconds: float) -> None:
+    # A second signal ends the wait.
+    waits = iter([seconds])
+
     def drain(*_: object) -> None:
-        # A second signal ends the wait.
-        runner.drain(0 if runner.draining else seconds)
+        runner.drain(next(waits, 0))
         app.stop_consuming()
         heartbeat.stop()
 

@@ -12,7 +12,7 @@ from worker.client import JobClient
 from worker.contract import Progressed, Started
 
 PASSWORD = "hunter2hunter2"
-LONG = Request(title="长夜", lines=32, length=12, seed=1)
+LONG = Request(title="长夜", lines=20, length=10, seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def server():
 
 @pytest.fixture(scope="module")
 def worker(server):
-    with Worker(server.url, LINGXI_LOG_LEVEL="debug") as worker:
+    with Worker(server.url, LINGXI_DEVICE="cpu", LINGXI_LOG_LEVEL="debug") as worker:
         yield worker
 
 
@@ -48,20 +48,29 @@ async def test_a_deadline_stops_the_engine(jobs, worker):
     assert (await outcome_of(jobs, "late")).reason == "timeout"
 
 
+async def test_lines_are_streamed_and_only_grow(jobs, worker):
+    # On a very fast machine it takes a crowd to make a poem slow enough to report on.
+    for crowd in (1, 8, 32):
+        ids = [f"long{crowd}.{number}" for number in range(crowd)]
+        await asyncio.gather(*(jobs.submit(job_id, LONG) for job_id in ids))
+        events, *_ = await asyncio.gather(*(events_of(jobs, job_id) for job_id in ids))
+        if streamed := [e.lines for e in events if isinstance(e, Progressed) and e.lines]:
+            break
+    assert streamed
+    growing = [*streamed, events[-1].result.poems[0].lines]
+    assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(growing))
+
+
 async def test_a_poem_whose_worker_is_killed_is_written_again(server, jobs, worker):
     await jobs.submit("killed", LONG)
-    await reach(jobs, "killed", Progressed)
+    await reach(jobs, "killed", Started)
     worker.kill()
     worker.start(wait=False)
     async with JobClient(server.url) as restarted_bot:
         events = await events_of(restarted_bot, "killed")
-
     milestones = [kind for kind in kinds(events) if kind != "Progressed"]
     assert milestones == ["Started", "Requeued", "Started", "Finished"]
-    *progress, finished = events[events.index(Started(attempt=2)) + 1 :]
-    growing = [event.lines for event in progress] + [finished.result.poems[0].lines]
-    assert progress
-    assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(growing))
+    assert sum(map(bool, events[-1].result.poems[0].lines)) == LONG.lines
 
 
 async def test_the_log_has_no_password_and_no_title(server, jobs, worker):
