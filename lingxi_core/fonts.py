@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -55,9 +56,13 @@ def load_font(size: int, file: Path | None = None) -> ImageFont.FreeTypeFont:
             "No Chinese font was found: install LXGW WenKai or Noto CJK, or set LINGXI_FONT."
         )
     try:
-        return ImageFont.truetype(file, size, index=_simplified_face(file))
+        font = ImageFont.truetype(file, size, index=_simplified_face(file))
     except OSError:
         raise LingxiError(f"{file} cannot be read as a font.") from None
+    # A variable font opens at its thinnest; any other has no weights to choose from.
+    with suppress(OSError, ValueError):
+        font.set_variation_by_name("Regular")
+    return font
 
 
 @cache

@@ -11,20 +11,15 @@ from typing import Any, Self
 from lingxi_core.decoding import scoring, tasks
 from lingxi_core.decoding.defaults import resolve
 from lingxi_core.decoding.layout import Materials
-from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.errors import InputError
-from lingxi_core.model.device import find_device, find_precision, load_network, make_runner
-from lingxi_core.model.engine import Engine, Stats
+from lingxi_core.model.device import load_network, start_engine
+from lingxi_core.model.engine import Stats
 from lingxi_core.model.folder import Folder
 from lingxi_core.model.job import Job
 from lingxi_core.model.network import Network
-from lingxi_core.model.scheduler import Rows, Scheduler
 from lingxi_core.request import Request
 from lingxi_core.result import Poem, Progress, Result, Score
 
-# KV slots, and nodes a step. A slot of the shipped model is 14 KB in float32.
-_CPU = 32_768, Rows()
-_GPU = 131_072, Rows(each_light_job=128, heavy_jobs=256, heavy_jobs_beside_light=128)
 # Requests that `run_all` hands to the engine at a time.
 _BATCH = 64
 _POEMS_A_JOB = 8
@@ -36,10 +31,8 @@ class Poet:
     def __init__(self, folder: Folder, network: Network) -> None:
         self._folder = folder
         self.device, self.precision = str(network.device), network.precision
-        lexicon, common = Lexicon(folder.vocabulary), folder.card.last_common_id
-        self._materials = Materials(lexicon, folder.known_lines, folder.context, common)
-        slots, rows = _GPU if network.device.type == "cuda" else _CPU
-        self._engine = Engine(make_runner(network, slots + 1), Scheduler(slots, rows))
+        self._materials = Materials.of(folder)
+        self._engine = start_engine(network)
         # A thread that is still inside torch when Python exits aborts the process.
         atexit.register(self._engine.close)
 
@@ -52,8 +45,7 @@ class Poet:
     ) -> Self:
         """The shipped model, or the one in `folder`. Raises ModelError if it cannot be used."""
         opened = Folder.open(None if folder is None else Path(folder))
-        found = find_device(device)
-        return cls(opened, load_network(opened, found, find_precision(precision, found)))
+        return cls(opened, load_network(opened, device, precision))
 
     def write(self, title: str = "", **options: Any) -> Poem:
         return self.run(Request(title=title, **options)).poems[0]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from lingxi_core.cli import bench, poems, text
+from lingxi_core.cli import bench, poems, text, training
 from lingxi_core.errors import InputError, LingxiError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for command in (
     text.tokenize,
     text.score,
     text.originality,
+    training.vocab,
     bench.bench,
 ):
     app.command()(command)

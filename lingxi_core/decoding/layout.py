@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import Self
 
 from lingxi_core import limits
 from lingxi_core.decoding import keywords
@@ -9,6 +10,7 @@ from lingxi_core.decoding.keywords import Keyword
 from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.decoding.rhyming import Scheme
 from lingxi_core.errors import InputError
+from lingxi_core.model.folder import Folder
 from lingxi_core.request import Request
 from lingxi_core.text import passage
 from lingxi_core.text.normalise import ANY_HAN, canonical, traditionalise
@@ -31,6 +33,11 @@ class Materials:
     known_lines: Container[str]
     context: int
     last_common_id: int
+
+    @classmethod
+    def of(cls, folder: Folder) -> Self:
+        lexicon = Lexicon(folder.vocabulary)
+        return cls(lexicon, folder.known_lines, folder.context, folder.card.last_common_id)
 
 
 class Layout:

@@ -15,7 +15,11 @@ Linear = Callable[[Tensor], Tensor]
 
 
 def float_linear(matrix: Matrix, device: torch.device, dtype: torch.dtype) -> Linear:
-    return partial(functional.linear, weight=matrix.floats().to(device, dtype))
+    weight = matrix.floats().to(device, dtype)
+    if dtype == torch.float32:
+        return partial(functional.linear, weight=weight)
+    # Only the products are in half precision: sums down the layers would lose too much.
+    return lambda x: functional.linear(x.to(dtype), weight).float()
 
 
 def int8_linear(matrix: Matrix) -> Linear:

@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 
 from lingxi_core.decoding.asks import Ask, Choice, Node
-from lingxi_core.model.network import Batch, Network
+from lingxi_core.model.attention import Batch
+from lingxi_core.model.network import Network
 from lingxi_core.model.picker import pick
 
 Slots = NDArray[np.int64]

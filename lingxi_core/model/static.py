@@ -10,7 +10,8 @@ import torch
 from torch import Tensor
 
 from lingxi_core.decoding.asks import Node
-from lingxi_core.model.network import Batch, Network
+from lingxi_core.model.attention import Batch
+from lingxi_core.model.network import Network
 from lingxi_core.model.runner import Runner, describe, padded, slots_of
 
 log = logging.getLogger(__name__)

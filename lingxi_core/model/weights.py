@@ -23,6 +23,10 @@ class Matrix(NamedTuple):
     def rows(self, index: Tensor) -> Self:
         return type(self)(self.values[index], self.scales[index])
 
+    def with_gain(self, gain: Tensor) -> Self:
+        """The matrix that also multiplies its input by this vector."""
+        return type(self)(self.values * gain, self.scales)
+
     def quantised(self) -> Self:
         if self.values.dtype == torch.int8:
             return self

@@ -1,0 +1,3 @@
+from lingxi_core.cli import main
+
+main()

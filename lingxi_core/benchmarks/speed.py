@@ -1,0 +1,176 @@
+"""The engine against its peers: the same weights, threads and token counts, with guidance off."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from lingxi_core.benchmarks import peers
+from lingxi_core.benchmarks.rows import Row, best_rates
+from lingxi_core.decoding.asks import Ask, Choice, Node, Steps
+from lingxi_core.decoding.defaults import resolve
+from lingxi_core.decoding.form import Form
+from lingxi_core.decoding.layout import Layout, Materials
+from lingxi_core.decoding.sampling import Writer
+from lingxi_core.decoding.search import search
+from lingxi_core.decoding.search.explorer import Explorer
+from lingxi_core.decoding.search.strands import best_k_by_line
+from lingxi_core.decoding.walk import Walk
+from lingxi_core.model.device import (
+    CPU_SLOTS,
+    load_network,
+    on_own_thread,
+    start_engine,
+)
+from lingxi_core.model.engine import Engine
+from lingxi_core.model.folder import Folder
+from lingxi_core.model.job import Job
+from lingxi_core.model.network import Network
+from lingxi_core.model.runner import Runner
+from lingxi_core.model.scheduler import Rows, Scheduler
+from lingxi_core.request import Request
+from lingxi_core.settings import Settings
+
+TITLE = "渡口"
+# About one eight-line poem.
+TOKENS = 64
+SEARCH_BUDGET = 800
+# Poems at once, and the least ratio to transformers and to llama.cpp.
+_CPU_TARGETS = {1: (4, 1), 16: (4, 2)}
+_GPU_TARGETS = {1: 8, 64: 8}
+
+
+class Recomputing(Runner):
+    """Computes every asked prefix from its start, as a search with no cache must."""
+
+    def run(self, nodes: Sequence[Node], asks: Sequence[Ask]) -> list[list[Choice]]:
+        for ask in asks:
+            prefix = [ask.node]
+            while (parent := prefix[-1].parent) and parent.parent:
+                prefix.append(parent)
+            super().run(prefix[::-1], [])
+        return super().run([], asks)
+
+
+class Bench:
+    def __init__(self, settings: Settings, rounds: int) -> None:
+        self._folder, self._rounds = Folder.open(settings.lingxi_model), rounds
+        self._materials = Materials.of(self._folder)
+        self.network = load_network(self._folder, settings.lingxi_device, settings.lingxi_precision)
+        self._prompt = self._walk(lines=32).layout.prompt
+
+    def poems(self) -> Iterator[Row]:
+        load = partial(peers.reference_model, self._folder, self.network.device)
+        models = {name: on_own_thread(partial(load, name)) for name in ("float32", "bfloat16")}
+        if self.network.device.type == "cuda":
+            for count, target in _GPU_TARGETS.items():
+                yield from self._race(f"GPU, {count} at once", count, models, target)
+            return
+        with tempfile.TemporaryDirectory() as scratch:
+            gguf = None if peers.llama_cpp_missing() else Path(scratch, "poet.gguf")
+            if gguf:
+                on_own_thread(partial(peers.write_gguf, self._folder, gguf))
+            for count, targets in _CPU_TARGETS.items():
+                yield from self._race(f"CPU, {count} at once", count, models, *targets, gguf)
+
+    def _race(
+        self,
+        work: str,
+        count: int,
+        models: dict[str, object],
+        target: float,
+        llama_target: float | None = None,
+        gguf: Path | None = None,
+    ) -> Iterator[Row]:
+        job = self._prompt, count, TOKENS
+        rivals: dict[str, Callable[[], float]] = {"ours": partial(self._poem_rate, count)}
+        rivals |= {name: partial(peers.transformers_rate, m, *job) for name, m in models.items()}
+        rivals |= {"llama": partial(peers.llama_cpp_rate, gguf, *job)} if gguf else {}
+        rates = best_rates(rivals, self._rounds)
+        row, dtype = (
+            partial(Row, work, "tokens/s", rates["ours"]),
+            max(models, key=lambda n: rates[n]),
+        )
+        yield row(f"transformers, {dtype}", rates[dtype], "at least", target)
+        if llama_target:
+            peer = "llama.cpp Q8_0" if gguf else f"llama.cpp: {peers.llama_cpp_missing()}"
+            yield row(peer, rates.get("llama"), "at least", llama_target)
+
+    def search(self) -> Iterator[Row]:
+        naive = Engine(Recomputing(self.network, CPU_SLOTS + 1), Scheduler(CPU_SLOTS, Rows()))
+        theirs = self._search_rate(naive)
+        ours = max(self._search_rate(start_engine(self.network)) for _ in range(self._rounds))
+        yield Row("Best-k", "expansions/s", ours, "recomputing prefixes", theirs, "at least", 10)
+
+    def cold_start(self) -> Iterator[Row]:
+        """The poem's own time is taken off: that of the same poem in a warm process."""
+        command = ["-m", "lingxi_core", "poem", TITLE, "--seed", "0"]
+        rivals = {"ours": command, "torch": ["-c", "import torch"]}
+        rates = best_rates({n: partial(_runs_a_second, c) for n, c in rivals.items()}, self._rounds)
+        poem = min(self._poem_seconds() for _ in range(self._rounds))
+        ours, theirs = 1 / rates["ours"] - poem, 1 / rates["torch"]
+        yield Row("Cold start, less the poem", "s", ours, "import torch", theirs, "at most", 2.5)
+
+    def _walk(self, **options: object) -> Walk:
+        request = Request.model_validate({"title": TITLE, "seed": 0, "guidance": 0} | options)
+        return Walk(Form(Layout(resolve(request, self._folder.card), self._materials)))
+
+    def _poem_rate(self, count: int) -> float:
+        """Real poems, with their masks and guards, each stopped after the same number of draws."""
+        writers = [Writer(self._walk(seed=seed, lines=32)) for seed in range(count)]
+        jobs = [Job(_cut_short(writer.poem(lambda _: None)), writer.slots()) for writer in writers]
+        seconds = _seconds(start_engine(self.network), *jobs)
+        return sum(job.result() for job in jobs) / seconds
+
+    def _poem_seconds(self) -> float:
+        writer = Writer(self._walk(guidance=None))
+        return _seconds(
+            start_engine(self.network), Job(writer.poem(lambda _: None), writer.slots())
+        )
+
+    def _search_rate(self, engine: Engine) -> float:
+        explorer = Explorer(self._walk(task="search", budget=SEARCH_BUDGET))
+        job = Job(best_k_by_line(explorer), search.slots(explorer.walk), heavy=True)
+        seconds = _seconds(engine, job)
+        return explorer.expansions / seconds
+
+
+def _seconds(engine: Engine, *jobs: Job[Any]) -> float:
+    """The engine is closed afterwards, so that its threads are not there to slow a peer's."""
+    with closing(engine):
+        began = time.perf_counter()
+        engine.submit(*jobs)
+        for job in jobs:
+            job.result()
+        return time.perf_counter() - began
+
+
+def _cut_short(decoder: Steps[object]) -> Steps[int]:
+    drawn, asks = 0, next(decoder)
+    while True:
+        answers = yield asks
+        drawn += len(asks)
+        if drawn >= TOKENS:
+            return drawn
+        asks = decoder.send(answers)
+
+
+def _runs_a_second(arguments: list[str]) -> float:
+    began = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    return 1 / (time.perf_counter() - began)
+
+
+def hardware(network: Network) -> str:
+    device = network.device
+    name = torch.backends.cpu.get_cpu_capability()
+    name = torch.cuda.get_device_name(device) if device.type == "cuda" else f"CPU with {name}"
+    threads = torch.get_num_threads()
+    return f"{name}, {threads} threads, {network.precision}, torch {torch.__version__}"
