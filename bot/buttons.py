@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from telegram import InlineKeyboardButton
+from telegram import InlineKeyboardButton, Message
 
 VERSION = "1"
 MAX_BYTES = 64
@@ -74,6 +74,11 @@ class Button:
 
 class StaleButton(Exception):
     """The button names something that is not there, or no longer."""
+
+
+def data_under(message: Message) -> list[str]:
+    rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
+    return [str(key.callback_data) for row in rows for key in row if key.callback_data]
 
 
 def button(label: str, action: Action, *args: object, owner: int = ANYONE) -> InlineKeyboardButton:

@@ -90,7 +90,9 @@ class Courier:
                 await self._jobs.forget(job_id)
 
     async def _fetch(self, delivery: Delivery, slot: Slot) -> View:
-        self._outbox.typing(delivery.place)
+        # Only a new message ends the typing action; after an edit it would linger.
+        if slot.id is None:
+            self._outbox.typing(delivery.place)
         ids = self.job_ids(delivery)
         placeholder = Placeholder(self._store, self._jobs, self._outbox, delivery, slot, ids)
         showing = asyncio.create_task(placeholder.show_after(self._patience))
@@ -99,6 +101,8 @@ class Courier:
             results = [await self._follow(job_id, placeholder) for job_id in ids]
         finally:
             await cancel(showing)
+        # The group may have become a supergroup while the placeholder was showing.
+        delivery = delivery.model_copy(update={"place": slot.place})
         return await _through_outage(
             lambda: OUTCOMES[delivery.purpose](self._store, delivery, results)
         )

@@ -71,10 +71,9 @@ def _explain(_: Texts, error: BaseException) -> str:
 async def _advice(turn: Turn, text: str, error: BaseException) -> View:
     _ = turn.texts
     problem = _explain(_, error)
-    if isinstance(error, InputError | Declined | StaleButton) and await turn.user.prompt(
-        turn.place.chat
-    ):
-        return View(lines([problem, _("Answer my question again, or /cancel.")]))
+    is_mistake = isinstance(error, InputError | Declined | StaleButton)
+    if is_mistake and (prompt := await turn.user.prompt(turn.place.chat)):
+        return View(lines([problem, _("Try again, or /cancel."), "", prompt.text]), asks="")
     if not isinstance(error, InputError):
         return View(problem)
     typed = parse_command(text)

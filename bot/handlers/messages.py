@@ -9,7 +9,7 @@ from bot.handlers import commands, revising, settings, versions, writing
 from bot.handlers.commands import COMMANDS
 from bot.handlers.turn import Person, Turn
 from bot.parsing.commands import parse_command
-from bot.parsing.intents import Talk, small_talk, wished_for
+from bot.parsing.intents import Talk, small_talk
 from bot.parsing.requests import opening, titled
 from bot.place import Place
 from bot.services import Services
@@ -25,9 +25,9 @@ ANSWERS: dict[str, Callable[..., Awaitable[None]]] = {
 
 
 async def _begin(services: Services, message: Message, typed: str = "") -> Turn:
-    quoted = (message.reply_to_message and message.reply_to_message.text) or ""
+    replied = message.reply_to_message
     person, place = Person.author_of(message), Place.of(message)
-    return await Turn.begin(services, place, person, typed, message=message.id, quoted=quoted)
+    return await Turn.begin(services, place, person, typed, message=message.id, replied=replied)
 
 
 async def on_command(services: Services, message: Message) -> None:
@@ -60,7 +60,7 @@ async def on_group_reply(services: Services, message: Message) -> None:
     if not (replied and replied.from_user and replied.from_user.id == services.bot.id):
         return
     prompt = await services.store.user(Person.author_of(message).id).prompt(message.chat.id)
-    if prompt and prompt.text.split() == (replied.text or "").split():
+    if prompt and " ".join((replied.text or "").split()).endswith(prompt.text):
         text = message.text or ""
         await _answer(await _begin(services, message, text), prompt, text)
 
@@ -68,14 +68,17 @@ async def on_group_reply(services: Services, message: Message) -> None:
 async def on_private_text(services: Services, message: Message) -> None:
     text = (message.text or "").strip()
     turn = await _begin(services, message, text)
-    if prompt := await turn.user.prompt(turn.place.chat):
+    talk = small_talk(text)
+    if talk is Talk.CANCEL:
+        await commands.run(turn, "cancel", "")
+    elif prompt := await turn.user.prompt(turn.place.chat):
         await _answer(turn, prompt, text)
-    elif talk := small_talk(text):
+    elif talk:
         await _chat(turn, talk)
-    elif (options := titled(text))["given"]:
+    elif titled(text)["given"]:
         await writing.write(turn, opening(text))
     else:
-        await writing.write(turn, options | wished_for(options["title"]))
+        await writing.poem(turn, text)
 
 
 async def _answer(turn: Turn, prompt: Prompt, text: str) -> None:

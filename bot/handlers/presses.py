@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from telegram import CallbackQuery, Message
 
-from bot.buttons import Action, Button, StaleButton
+from bot.buttons import Action, Button, StaleButton, data_under
 from bot.handlers import cancelling, keeping, revising, settings, versions
 from bot.handlers.turn import Declined, Person, Press
 from bot.place import Place
@@ -78,9 +78,7 @@ def _check(press: Press, route: Route, query: CallbackQuery) -> None:
     _ = press.texts
     # Telegram passes on any data that an app sends, but it also says what the message holds.
     # A message too old for it to quote can only be taken on trust.
-    if isinstance(query.message, Message):
-        rows = query.message.reply_markup.inline_keyboard if query.message.reply_markup else ()
-        if not any(key.callback_data == query.data for row in rows for key in row):
-            raise StaleButton
+    if isinstance(query.message, Message) and query.data not in data_under(query.message):
+        raise StaleButton
     if route.private and not press.is_owners:
         raise Declined(_("That button belongs to someone else."))

@@ -1,5 +1,6 @@
 """One person's message or press, with all that a handler needs to answer it."""
 
+import random
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -23,6 +24,8 @@ from lingxi_core import Request
 
 # Enough of a message to tell its script by.
 _SAMPLE_CHARS = 200
+# Seeds stand in every footer, and people type them back.
+SEEDS = 100_000
 
 
 class Declined(Exception):
@@ -60,8 +63,8 @@ class Turn:
     traditional: bool
     # Their message, or the one whose button they pressed.
     message: int | None = None
-    # The text of the message that theirs replies to.
-    quoted: str = ""
+    # The message that theirs replies to.
+    replied: Message | None = None
 
     @classmethod
     async def begin(
@@ -109,10 +112,11 @@ class Turn:
         _ = self.texts
         if len(self.pending()) >= limits.PENDING_PER_USER:
             raise Declined(_("I am still writing your earlier poems. Wait a moment, or /cancel."))
+        seed = random.randrange(SEEDS)
         delivery = Delivery(
             id=await self.services.store.next_id(),
             purpose=purpose,
-            requests=requests,
+            requests=tuple(_seeded(request, seed) for request in requests),
             place=self.place,
             owner=self.person.id,
             language=self.texts.language,
@@ -150,6 +154,10 @@ class Press(Turn):
 
     async def order(self, purpose: Purpose, *requests: Request, **details: Any) -> None:
         await super().order(purpose, *requests, **details | {"cause": self.button.encode()})
+
+
+def _seeded(request: Request, seed: int) -> Request:
+    return request if request.seed is not None else request.model_copy(update={"seed": seed})
 
 
 async def _script(user: UserData, typed: str) -> bool | None:

@@ -2,8 +2,12 @@
 
 import random
 
+from telegram import Message
+
+from bot.buttons import Action, Button, data_under
 from bot.handlers.turn import Turn
 from bot.i18n import N_
+from bot.parsing.intents import wished_for
 from bot.parsing.options import Options
 from bot.parsing.requests import opening, read_sampler, titled, with_main
 from bot.storage.records import Purpose
@@ -14,7 +18,6 @@ from lingxi_core.request import METHODS, SAMPLERS
 
 OFFERED_TITLES = 6
 LATTICE_PATHS = 10
-_SHORT_SEEDS = 1_000_000
 _ASK_TITLE = N_("Reply with a title.")
 # What each command asks when it comes alone, and a sample answer.
 QUESTIONS = {
@@ -57,7 +60,8 @@ async def _order_or_ask(turn: Turn, command: str, purpose: Purpose, *options: Op
 
 
 async def poem(turn: Turn, text: str) -> None:
-    await write(turn, titled(text))
+    options = titled(text)
+    await write(turn, options | wished_for(options["title"]))
 
 
 async def acrostic(turn: Turn, text: str) -> None:
@@ -69,7 +73,20 @@ async def keywords(turn: Turn, text: str) -> None:
 
 
 async def continue_(turn: Turn, text: str) -> None:
-    await _order_or_ask(turn, "continue", Purpose.POEM, opening(text or turn.quoted))
+    options = opening(text)
+    if not options["given"] and turn.replied:
+        options = options | await _quoted(turn, turn.replied)
+    await _order_or_ask(turn, "continue", Purpose.POEM, options)
+
+
+async def _quoted(turn: Turn, message: Message) -> Options:
+    """Of one of the bot's poems, the title and lines; of anyone else's message, the text."""
+    for data in data_under(message):
+        if (button := Button.decode(data)) and button.action is Action.AGAIN:
+            poem = (await turn.poem(button.number(0))).draft.poem
+            return {"title": poem.title, "given": poem.lines}
+    is_bots = message.from_user and message.from_user.id == turn.services.bot.id
+    return {} if is_bots else opening(message.text or "")
 
 
 async def alts(turn: Turn, text: str) -> None:
@@ -85,7 +102,7 @@ async def lattice(turn: Turn, text: str) -> None:
 
 
 async def compare(turn: Turn, text: str) -> None:
-    options = {"seed": random.randrange(_SHORT_SEEDS)} | titled(text)
+    options = titled(text)
     each = [_only_for(sampler, options) for sampler in SAMPLERS]
     await _order_or_ask(turn, "compare", Purpose.COMPARISON, *each)
 

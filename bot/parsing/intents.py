@@ -11,6 +11,7 @@ class Talk(Enum):
     THANKS = auto()
     HELP = auto()
     AGAIN = auto()
+    CANCEL = auto()
 
 
 _TALK = {
@@ -18,6 +19,7 @@ _TALK = {
     Talk.THANKS: "谢谢[你您]?|多谢|感谢你|thanks|thankyou",
     Talk.HELP: "帮助|怎么[用玩]|你能做什么|你会什么|help",
     Talk.AGAIN: "再[来写]一?首|换一首|重写|again",
+    Talk.CANCEL: "取消|算了|cancel",
 }
 _ASK = (
     r"(?:你好[,，]?\s*)?(?:请|麻烦)?你?(?:能不能|可不可以|可以|能)?"

@@ -113,7 +113,7 @@ class Prompt(Record):
     # A name in bot.handlers.messages.ANSWERS, and what its handler needs to know.
     question: str
     args: tuple[str, ...] = ()
-    # The question as it reads. In a group, only a reply to it is the answer.
+    # The question as it reads. In a group, only a reply to a message that ends with it counts.
     text: str = ""
 
 

@@ -16,7 +16,7 @@ def list_view(_: Texts, choices: Choices, index: int, owner: int) -> View:
     """Every entry in a line, then the one at `index` whole."""
     comparing = choices.purpose is Purpose.COMPARISON
     entries = [
-        f"{rank}. {_figures(_, draft) if comparing else shorten(draft.verses[0], OPENING_CHARS)}"
+        _figures(_, draft) if comparing else f"{rank}. {opening(draft)}"
         for rank, draft in enumerate(choices.drafts, 1)
     ]
     entries[index] = bold(entries[index] + " ◂")
@@ -27,6 +27,10 @@ def list_view(_: Texts, choices: Choices, index: int, owner: int) -> View:
     )
     choose = button(_("Take this one"), Action.CHOOSE, choices.id, index)
     return View(text, [*_pages(choices, index, owner), [choose]])
+
+
+def opening(draft: Draft) -> str:
+    return shorten(" / ".join(draft.verses), OPENING_CHARS)
 
 
 def _heading(_: Texts, choices: Choices) -> str:

@@ -34,7 +34,7 @@ VALUES = {
     "cue": N_("steer the line"),
     "replace": N_("replace the last word"),
 }
-WILDNESS = (N_("calm"), N_("gentle"), N_("balanced"), N_("bold"), N_("wild"))
+WILDNESS = (N_("calm"), N_("mild"), N_("mid"), N_("bold"), N_("wild"))
 
 
 def option_label(_: Texts, name: str) -> str:

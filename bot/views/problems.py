@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from bot.i18n import N_, Texts
-from bot.views.labels import OPTIONS
+from bot.views.labels import OPTIONS, value_label
 from bot.views.view import View, code, lines, spaced
+from lingxi_core.request import STYLES
 from worker.contract import Failed
 
 TITLE_EXAMPLE = "/poem 渡口"
@@ -23,7 +24,9 @@ def input_problem(_: Texts, template: str, values: Mapping[str, str]) -> str:
     """An InputError in the reader's language."""
     name = values.get("name", "")
     if name in OPTIONS and _(OPTIONS[name]) != OPTIONS[name]:
-        values = {**values, "name": f"{_(OPTIONS[name])}（{name}）"}
+        values = {**values, "name": f"{_(OPTIONS[name])} ({name})"}
+    if name == "style":
+        values = {**values, "choices": ", ".join(value_label(_, style) for style in STYLES)}
     return _(template, **values)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from bot.buttons import Action, button
 from bot.i18n import Texts
 from bot.storage.records import StoredPoem
-from bot.views.choices import OPENING_CHARS
+from bot.views.choices import OPENING_CHARS, opening
 from bot.views.poems import footer, poem_text, title_of
 from bot.views.view import View, bold, lines, paragraphs, rows, shorten, spaced
 
@@ -32,7 +32,7 @@ def saved_list(_: Texts, poems: Sequence[StoredPoem], page: int, total: int, own
 
 def _entry(_: Texts, number: int, stored: StoredPoem) -> str:
     title = bold(shorten(title_of(_, stored.draft.poem), OPENING_CHARS))
-    return spaced(f"{number}.", title, shorten(stored.draft.verses[0], OPENING_CHARS))
+    return spaced(f"{number}.", title, opening(stored.draft))
 
 
 def saved_poem(_: Texts, stored: StoredPoem, page: int, owner: int) -> View:

@@ -80,7 +80,7 @@ def panel(_: Texts, page: str, options: Options, language: str | None) -> View:
 
 
 def _current(options: Options, name: str) -> object:
-    return sampler_of(options) if name == "sampler" else options.get(name)
+    return ({"sampler": DEFAULT_SAMPLER, "rhyme": "off"} | options).get(name)
 
 
 def setting_line(_: Texts, name: str, value: object) -> str:
@@ -96,7 +96,9 @@ def _main_page(_: Texts, options: Options) -> View:
     step = _step(options)
     wildness = _("set by hand") if step is None else f"{ladder_marks(step)} {_(WILDNESS[step])}"
     names = dict.fromkeys([*_ON_MAIN, *options])
-    summary = [setting_line(_, name, options.get(name)) for name in names if name != "wildness"]
+    summary = [
+        setting_line(_, name, _current(options, name)) for name in names if name != "wildness"
+    ]
     text = paragraphs(bold(_("Settings")), lines([setting_line(_, "wildness", wildness), *summary]))
     slider = [
         button(("●" if place == step else "") + _(label), Action.SET, MAIN, "wildness", place + 1)
@@ -119,7 +121,7 @@ def _advanced_page(_: Texts, options: Options) -> View:
         lines(setting_line(_, name, _current(options, name)) for name in ("sampler", *names)),
         spaced(_("Any option can be typed:"), code("/settings q=0.5 p=0.9")),
     )
-    samplers = rows(_values(_, ADVANCED, "sampler", PAGES["sampler"][1], options), 4)
+    samplers = rows(_values(_, ADVANCED, "sampler", PAGES["sampler"][1], options), 3)
     return View(text, [*samplers, *rows([_opens(_, name) for name in names], 3), [_back(_, MAIN)]])
 
 

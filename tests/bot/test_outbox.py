@@ -146,3 +146,11 @@ async def test_a_chats_queue_is_bounded(telegram, open_outbox, monkeypatch):
     outbox, place = open_outbox(), Place(chat=telegram.private_chat().id)
     sent = await asyncio.gather(*(outbox.send(place, View("诗")) for _ in range(3)))
     assert sent == [True, True, False]
+
+
+async def test_other_calls_take_their_turn(telegram, open_outbox):
+    outbox, member = open_outbox(), telegram.group().join()
+    place = Place(chat=member.id)
+    outbox.send(place, View("诗"))
+    assert await outbox.call(place, lambda bot, at: bot.send_poll(at.chat, "哪首？", ["甲", "乙"]))
+    assert [bool(message.poll) for message in member.bot_messages] == [False, True]

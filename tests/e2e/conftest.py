@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.e2e.stack import UNHURRIED, BotProcess
+from tests.e2e.stack import ONE_THREAD, UNHURRIED, BotProcess
 from tests.services import RedisServer, Worker
 from tests.standin import StandIn
 
@@ -15,7 +15,7 @@ def redis():
 
 @pytest.fixture(scope="package")
 def worker(redis):
-    with Worker(redis.url) as process:
+    with Worker(redis.url, **ONE_THREAD) as process:
         yield process
 
 

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.services import PATIENCE, clean_env, wait_until
@@ -15,6 +16,8 @@ UNHURRIED = {
     "LINGXI_TOTAL_RATE": 10_000,
     "LINGXI_PLACEHOLDER_AFTER": 600,
 }
+# On a busy machine, torch's threads spin for each other and a poem takes many times as long.
+ONE_THREAD = {"OMP_NUM_THREADS": 1}
 
 
 class BotProcess:
@@ -24,7 +27,7 @@ class BotProcess:
         assert "TELEGRAM_API_URL" in settings or "TELEGRAM_BOT_TOKEN" not in settings
         self._folder = tempfile.TemporaryDirectory(prefix="lingxi-bot-", dir="/tmp")
         self.folder = Path(self._folder.name)
-        self._env = clean_env(**{"LINGXI_DATA_DIR": self.folder / "data"} | settings)
+        self._env = clean_env(**{"LINGXI_DATA_DIR": self.folder / "data"} | ONE_THREAD | settings)
         self.process = None
 
     def __enter__(self):
@@ -72,6 +75,15 @@ class BotProcess:
         """Returns the exit status."""
         self.process.send_signal(number)
         return self.process.wait(PATIENCE)
+
+
+@contextmanager
+def paused(worker):
+    worker.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        worker.process.send_signal(signal.SIGCONT)
 
 
 def is_poem(message):

@@ -52,9 +52,10 @@ def test_only_the_asked_members_reply_answers_a_question(telegram):
     asker, other = group.join("甲"), group.join("乙")
     question = answer_to(asker, "/acrostic@lingxi_bot")
     other.reply(question, "别人")
-    asker.reply(question, "平安")
+    asker.reply(question, "peace")
+    asker.reply(asker.wait_for("再试一次"), "平安")
     assert [line[0] for line in verses(asker.wait_for(is_poem))][:2] == ["平", "安"]
-    assert len(silence_after(other)) == 2
+    assert len(silence_after(other)) == 3
 
 
 def test_each_topic_gets_its_own_poems(telegram):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.e2e.stack import after_press, answer_to, ask, silence_after, title, verses
+from bot import limits
+from tests.e2e.stack import after_press, answer_to, ask, paused, silence_after, title, verses
 
 
 def test_start_greets_by_name_and_help_lists_the_menu(telegram):
@@ -33,7 +34,7 @@ def test_menus_differ_by_scope_and_language(telegram):
         ("/写诗", "/help"),
         ("/q 7", "/q 0.4"),
         ("/poem 渡口 line=4", "没有叫“line”的选项"),
-        ("/lines 99", "行数（lines）要是 2 到 32 的整数"),
+        ("/lines 99", "行数 (lines) 要是 2 到 32 的整数"),
         ("/rhyme <b>", "“<b>”"),
     ],
 )
@@ -82,3 +83,12 @@ def test_language_follows_telegram_until_it_is_chosen(telegram):
 def test_data_that_no_button_held_is_refused(chat, data):
     assert "过期" in chat.press_data(answer_to(chat, "/start"), data).text
     assert len(silence_after(chat)) == 1
+
+
+def test_one_person_can_have_only_so_many_poems_waiting(worker, chat):
+    with paused(worker):
+        for _ in range(limits.PENDING_PER_USER + 1):
+            chat.send("渡口")
+        chat.wait_for("还没写完")
+        chat.send("/cancel")
+        chat.wait_for("已取消")

@@ -122,3 +122,16 @@ def test_traditional_characters_are_answered_in_kind_and_remembered(chat):
 def test_saying_again_writes_on_the_last_title(chat):
     ask(chat, "渡口 lines=2")
     assert title(ask(chat, "再来一首")) == "渡口"
+
+
+def test_a_poem_of_the_bots_can_be_continued(chat):
+    poem = ask(chat, "渡口 lines=2")
+    chat.reply(poem, "/continue lines=4")
+    longer = chat.wait_for(is_poem)
+    assert (title(longer), verses(longer)[:2], len(verses(longer))) == ("渡口", verses(poem), 4)
+
+
+def test_a_question_can_be_called_off(chat):
+    answer_to(chat, "/acrostic")
+    assert answer_to(chat, "算了").text == "已取消。"
+    assert title(ask(chat, "渡口 lines=2")) == "渡口"

@@ -16,7 +16,7 @@ def test_alternatives_are_paged_whole_and_one_is_chosen(chat):
     third = after_press(chat, first, "3")
     assert third.id == first.id
     poem = press_for_poem(chat, third, "就要这首")
-    assert verses(poem)[0].startswith(openings[2])
+    assert " / ".join(verses(poem)).startswith(openings[2])
     assert all(line in third.text for line in verses(poem))
     assert chat.refresh(first).text == third.text
 

@@ -5,11 +5,10 @@ The worker is paused to make a poem slow, so no test depends on this machine's s
 
 import signal
 import time
-from contextlib import contextmanager
 
 import pytest
 
-from tests.e2e.stack import BotProcess, ask, is_poem, press_for_poem, title, verses
+from tests.e2e.stack import BotProcess, ask, is_poem, paused, press_for_poem, title, verses
 from tests.services import wait_until
 from tests.standin import StandIn
 
@@ -28,15 +27,6 @@ def strict(redis, worker):
 @pytest.fixture
 def shared(strict):
     return strict
-
-
-@contextmanager
-def paused(worker):
-    worker.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        worker.process.send_signal(signal.SIGCONT)
 
 
 def is_waiting(message):
