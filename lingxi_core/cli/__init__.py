@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from lingxi_core.cli import bench, poems, text, training
+from lingxi_core.cli import bench, evaluation, poems, text, training
 from lingxi_core.errors import InputError, LingxiError
 
 app = typer.Typer(
@@ -23,10 +23,14 @@ for command in (
     text.tokenize,
     text.score,
     text.originality,
+    training.corpus,
     training.vocab,
+    training.train,
+    training.export,
     bench.bench,
 ):
     app.command()(command)
+app.command("eval")(evaluation.evaluate)
 
 
 def main() -> None:

@@ -30,6 +30,9 @@ def resolve(request: Request, card: Card) -> Request:
 
 
 def _step(request: Request, card: Card, knob: str) -> float:
+    # The card's own p is the nucleus of ns-fh, and no step on the nucleus sampler's ladder.
+    if not request.wildness and knob in card.defaults and knob != "p":
+        return float(card.defaults[knob])
     return card.ladders[knob][int(request.wildness or card.defaults["wildness"]) - 1]
 
 
@@ -51,7 +54,8 @@ def _lines(request: Request, card: Card) -> int:
         return request.lines
     if acrostic > max(given, 1):
         return acrostic
-    return min(max(int(card.defaults["lines"]), given + _LINES_AFTER_GIVEN), limits.MAX_LINES)
+    least = given + _LINES_AFTER_GIVEN if given else 0
+    return min(max(int(card.defaults["lines"]), least), limits.MAX_LINES)
 
 
 def _rhyme(request: Request, card: Card, lines: int) -> Options:

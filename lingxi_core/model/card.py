@@ -6,9 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from lingxi_core.errors import InputError, ModelError
-from lingxi_core.request import Request
+from lingxi_core.request import SAMPLERS, Request
 
 FORMAT = 1
+DEFAULTS = {*SAMPLERS.values(), "sampler", "wildness", "flatten", "guidance", "penalty"}
+DEFAULTS |= {"style", "lines", "rhyme_threshold"}
 Ladder = Annotated[tuple[float, ...], Field(min_length=5, max_length=5)]
 
 
@@ -28,7 +30,9 @@ class Card(BaseModel):
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
-        Request.model_validate(self.defaults)
+        if unknown := self.defaults.keys() - DEFAULTS:
+            raise ValueError(f"a card cannot set {min(unknown)}")
+        self.defaults.update(Request.model_validate(self.defaults).model_dump(exclude_unset=True))
         for knob, ladder in self.ladders.items():
             for value in ladder:
                 Request.model_validate({knob: value})

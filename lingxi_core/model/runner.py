@@ -15,6 +15,7 @@ from lingxi_core.model.picker import pick
 Slots = NDArray[np.int64]
 # Copying a key for one row costs about as much as scoring this many that the row cannot see.
 _COPY_COST = 4
+_FEW_ROWS = 2
 
 
 def slots_of(node: Node) -> Slots:
@@ -71,10 +72,15 @@ def _apart(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]]:
 
 def _shared(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]] | None:
     """All rows look at one list of keys, if enough of them are common: for prompts and searches."""
-    lengths = list(map(len, paths))
-    keys, columns = np.unique(np.concatenate(paths), return_inverse=True)
+    if len(paths) <= _FEW_ROWS:
+        return None
+    lengths, slots = list(map(len, paths)), np.concatenate(paths)
+    keys, firsts, columns = np.unique(slots, return_index=True, return_inverse=True)
     if len(keys) > _COPY_COST * max(lengths):
         return None
     visible = np.zeros((1, len(paths), len(keys)), bool)
     visible[0, np.repeat(np.arange(len(paths)), lengths), columns] = True
-    return keys[None], visible
+    # In order of appearance: sums in slot order would round by what the engine had run before,
+    # and a seed would no longer repeat its poem.
+    order = firsts.argsort()
+    return keys[None, order], visible[:, :, order]

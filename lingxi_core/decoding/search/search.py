@@ -38,7 +38,7 @@ def slots(walk: Walk) -> int:
 
 def run(walk: Walk, report: Callable[[float], None]) -> Steps[Outcome]:
     explorer = Explorer(walk, lambda done: report(_EXPLORING * done))
-    poems, graph = yield from _explore(explorer)
+    poems, graph = yield from explore(explorer)
     if not poems:
         raise InputError(
             "No poem was finished within a budget of {budget}: raise it, or ask for fewer lines.",
@@ -51,7 +51,7 @@ def run(walk: Walk, report: Callable[[float], None]) -> Steps[Outcome]:
     return Outcome(ranked, graph.count(), explorer.expansions, shown)
 
 
-def _explore(explorer: Explorer) -> Steps[tuple[list[Candidate], Graph | None]]:
+def explore(explorer: Explorer) -> Steps[tuple[list[Candidate], Graph | None]]:
     walk = explorer.walk
     if explorer.request.method == "lattice":
         merger = yield from LatticeSearch(explorer).run()

@@ -1,0 +1,86 @@
+import json
+import re
+
+import pytest
+import torch
+from transformers import LlamaConfig, LlamaForCausalLM
+
+from lingxi_core import ModelError, Poet, Request
+from lingxi_core.model.folder import SHIPPED, Folder
+from tests.lingxi_core.table import VOCABULARY
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for file in SHIPPED.iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    return tmp_path
+
+
+def rewrite(path, change):
+    data = change(path.read_bytes())
+    path.unlink()
+    path.write_bytes(data)
+
+
+def with_json(**changes):
+    return lambda data: json.dumps(json.loads(data) | changes).encode()
+
+
+@pytest.mark.parametrize("name", ["config.json", "vocab.tsv", "model.safetensors"])
+def test_a_missing_file_is_named(copy, name):
+    (copy / name).unlink()
+    with pytest.raises(ModelError, match=re.escape(name)):
+        Poet.load(copy)
+
+
+@pytest.mark.parametrize(
+    "name", ["config.json", "vocab.tsv", "model.safetensors", "card.json", "lines.bloom"]
+)
+@pytest.mark.parametrize("size", [0, 301])
+def test_a_cut_file_is_named(copy, name, size):
+    rewrite(copy / name, lambda data: data[:size])
+    with pytest.raises(ModelError, match=re.escape(name)):
+        Poet.load(copy)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("config.json", with_json(vocab_size=99), r"vocab\.tsv has \d+ tokens"),
+        ("config.json", with_json(hidden_size=64), r"model\.safetensors does not match"),
+        ("config.json", with_json(num_hidden_layers=99), "it lacks"),
+        ("config.json", with_json(num_hidden_layers=1), "it also holds"),
+        ("config.json", with_json(model_type="gpt2"), "model_type"),
+        ("card.json", with_json(format=2), "upgrade"),
+        ("card.json", with_json(defaults={"lines": 99}), r"card\.json.*lines"),
+    ],
+)
+def test_a_mismatch_is_named(copy, name, change, cause):
+    rewrite(copy / name, change)
+    with pytest.raises(ModelError, match=cause):
+        Poet.load(copy)
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(ModelError, match="nowhere is not a folder"):
+        Poet.load(tmp_path / "nowhere")
+
+
+def test_files_saved_on_windows_read_the_same(copy, folder):
+    for name in ("vocab.tsv", "config.json", "card.json"):
+        rewrite(copy / name, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"))
+    assert Folder.open(copy).vocabulary.tokens == folder.vocabulary.tokens
+
+
+def test_shape_and_defaults_come_from_the_folder(tmp_path):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 48, "intermediate_size": 40, "num_hidden_layers": 1}
+    heads = {"num_attention_heads": 3, "num_key_value_heads": 1, "max_position_embeddings": 200}
+    config = LlamaConfig(vocab_size=len(VOCABULARY), **sizes, **heads)
+    LlamaForCausalLM(config).save_pretrained(tmp_path)
+    (tmp_path / "vocab.tsv").write_text("".join(f"{t}\t1\n" for t in VOCABULARY.tokens), "utf-8")
+    (tmp_path / "card.json").write_text('{"defaults": {"lines": 3, "q": 0.15}}')
+    with Poet.load(tmp_path) as poet:
+        result = poet.run(Request(title="月光"))
+    assert (sum(map(bool, result.poems[0].lines)), result.request.q) == (3, 0.15)

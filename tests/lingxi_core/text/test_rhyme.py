@@ -1,0 +1,32 @@
+import pytest
+
+from lingxi_core.text.rhyme import find_rhyme, sound_class, word_class
+
+
+@pytest.mark.parametrize(
+    ("rhyme", "names"),
+    [
+        ("唐", "唐 江阳 江陽 江阳辙 唐韵 ang ANG iāng ｕａｎｇ 光"),
+        ("皆", "ie üe ve ue 乜斜 叶 月"),
+        ("齐", "i ü v er 鱼 去 儿 衣"),
+        ("支", "-i 日 诗 字"),
+        ("姑", "u 无 书 姑苏"),
+        ("波", "梭波 梭坡 o e 河 我"),
+        ("文", "un ün 云 春 人辰"),
+        ("寒", "üan 远 关"),
+        ("尤", "iu ou 由求 油求"),
+        ("一七", "一七 一七辙"),
+        (None, "xyz 月光 7 🌙"),
+    ],
+)
+def test_names_of_a_rhyme(rhyme, names):
+    assert {name: find_rhyme(name) for name in names.split()} == dict.fromkeys(names.split(), rhyme)
+
+
+def test_a_reading_depends_on_the_word():
+    assert (sound_class("银行"), sound_class("旅行")) == ("唐", "庚")
+
+
+@pytest.mark.parametrize("word", ["的", "了", "着", "我们", "什么", "，", "3", "[NEWLINE]"])
+def test_particles_and_marks_make_no_rhyme(word):
+    assert word_class(word) is None
