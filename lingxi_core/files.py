@@ -1,46 +1,100 @@
-"""Opens text as people save it: compressed or not, in UTF-8, UTF-16 or GB18030, any line ending."""
+"""Opens text as people save it: compressed or not, in any usual encoding, with any line ending."""
 
 import bz2
 import codecs
 import gzip
 import io
 import lzma
+import re
 import sys
+import tarfile
+import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, Self
 
 from lingxi_core.errors import LingxiError
+from lingxi_core.text.normalise import han_only, simplify
 
 # Characters in one line: room for a whole book as one row of JSON.
 LONGEST_LINE = 8_000_000
 STDIN = Path("-")
+NOT_TEXT = "is not text in UTF-8, UTF-16, GB18030 or Big5"
+# What a byte that fits no character is read as. It spoils its own line, and no other.
+UNDECODED = re.compile("[\0\ud800-\udfff]")
 _SAMPLE = 1 << 16
 _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
-    b"\xfd7zXZ\0": lzma.open,
-    b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]": bz2.open,
 }
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_DAMAGED = (
+    *(EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile),
+    *(zipfile.BadZipFile, tarfile.TarError),
+)
+
+
+class Source(NamedTuple):
+    """A file, standard input, or a member of an archive."""
+
+    name: str
+    open: Callable[[], AbstractContextManager[Any]]
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        if path == STDIN:
+            return cls("Standard input", lambda: nullcontext(sys.stdin.buffer))
+        return cls(str(path), lambda: path.open("rb"))
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number, one at a time. `-` is standard input."""
-    name, number = "Standard input" if path == STDIN else str(path), 0
+    source = Source.at(path)
+    for number, line in numbered(source.name, read_pieces(source)):
+        if UNDECODED.search(line):
+            raise LingxiError(f"{source.name}, line {number}, {NOT_TEXT}.")
+        yield number, line
+
+
+def read_pieces(source: Source) -> Iterator[str]:
+    """The text a line at a time, and a very long line in several pieces."""
+    with reading(source.name), source.open() as stream:
+        text = _decoded(stream)
+        while piece := text.readline(_SAMPLE):
+            yield piece.removeprefix("\ufeff")
+
+
+def numbered(name: str, pieces: Iterable[str]) -> Iterator[tuple[int, str]]:
+    number, line = 1, ""
+    for piece in pieces:
+        line += piece
+        if len(line) > LONGEST_LINE:
+            raise LingxiError(f"{name}, line {number}, is over {LONGEST_LINE:,} characters.")
+        if line.endswith("\n"):
+            yield number, line[:-1]
+            number, line = number + 1, ""
+    if line:
+        yield number, line
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turns whatever goes wrong with a file into a sentence that names it."""
     try:
-        with ExitStack() as stack:
-            source = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
-            text = _decoded(source)
-            while line := text.readline(LONGEST_LINE + 1):
-                number += 1
-                if len(line) > LONGEST_LINE:
-                    raise LingxiError(f"{name}, line {number}, is over {LONGEST_LINE} characters.")
-                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+        yield
     except UnicodeError:
-        raise LingxiError(f"{name} is not text in UTF-8, UTF-16 or GB18030.") from None
-    except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile):
-        raise LingxiError(f"{name} is cut short or damaged, after line {number}.") from None
+        raise LingxiError(f"{name} {NOT_TEXT}.") from None
+    except _DAMAGED:
+        raise LingxiError(f"{name} is cut short or damaged.") from None
     except OSError as error:
         raise LingxiError(f"{name} cannot be read: {error.strerror or error}.") from None
 
@@ -48,10 +102,10 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
 def _decoded(source: IO[bytes]) -> IO[str]:
     reader = _peekable(source)
     for magic, decompress in _COMPRESSED.items():
-        if reader.peek(len(magic)).startswith(magic):
+        if re.match(magic, reader.peek()):
             reader = _peekable(decompress(reader))
             break
-    return io.TextIOWrapper(reader, _encoding(reader.peek(_SAMPLE)))
+    return io.TextIOWrapper(reader, find_encoding(reader.peek()), "surrogateescape")
 
 
 def _peekable(source: Any) -> io.BufferedReader:
@@ -71,13 +125,25 @@ class _Borrowed(io.RawIOBase):
         return self._source.readinto1(buffer)
 
 
-def _encoding(sample: bytes) -> str:
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in sample:  # UTF-16 with no mark: the zero is the high byte of an ASCII character
-        return "utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(sample)
-    except UnicodeError:
-        return "gb18030"
-    return "utf-8"
+def find_encoding(sample: bytes) -> str:
+    """The encoding that a mark names, else the one in which the sample reads best as Chinese."""
+    for mark, encoding in _MARKS.items():
+        if sample.startswith(mark):
+            return encoding
+    # Only UTF-16 has zeros: in every ASCII character, and in 一 and a few more.
+    wide = ("utf-16-le", "utf-16-be") if b"\0" in sample else ()
+    if not wide and "\ufffd" not in _attempt(sample, "utf-8"):
+        return "utf-8"
+    encodings = ("utf-8", "gb18030", "cp950", *wide)
+    return max(encodings, key=lambda encoding: _plausibility(_attempt(sample, encoding)))
+
+
+def _attempt(sample: bytes, encoding: str) -> str:
+    return codecs.getincrementaldecoder(encoding)("replace").decode(sample)
+
+
+def _plausibility(text: str) -> float:
+    """The share of characters that are printable ASCII or in everyday Chinese use."""
+    everyday = len(han_only(simplify(text.replace("\0", ""))).encode("gb2312", "ignore")) // 2
+    plain = len(re.findall("[\t\n\r -~，。、；：？！“”《》…—\u3000]", text))
+    return (everyday + plain - 2 * len(re.findall("[\0\ufffd]", text))) / (len(text) or 1)

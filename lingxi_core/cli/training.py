@@ -1,0 +1,212 @@
+"""The commands that make a model: corpus, vocab, train and export."""
+
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from lingxi_core.cli import flags
+from lingxi_core.cli.common import Json, print_json
+from lingxi_core.errors import LingxiError
+from lingxi_core.settings import Settings
+
+if TYPE_CHECKING:
+    from lingxi_core.training.history import History
+    from lingxi_core.training.importing import Report
+
+CorpusFolder = Annotated[
+    Path, typer.Argument(metavar="CORPUS", help="A folder that `lingxi corpus` wrote.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=256, help="Processes that segment; one a core by default.")
+]
+_EXTRA = ("transformers", "matplotlib", "filelock")
+_SCHEDULE: flags.Flags = {
+    "mixed": ("N", "Passes over prose and poems together."),
+    "epochs": ("N", "Passes over poems alone, after those."),
+    "steps": ("N", "Squeeze the passes into at most this many steps."),
+    "batch": ("TOKENS", "The size of a step, over all processes."),
+    "lr": ("RATE", "The peak learning rate."),
+    "decay": ("X", "Weight decay."),
+    "dropout": ("P", "Dropout."),
+    "noise": ("P", "The share of input words that are swapped for others."),
+    "optimiser": ("NAME", "muon or adamw."),
+    "seed": ("N", "For the first weights and the order of the text."),
+}
+
+
+def corpus(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(metavar="SOURCE", help="Files, folders or archives of poems; - is stdin."),
+    ],
+    out: Out,
+    prose: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="SOURCE", help="Books to pre-train on. Repeat it for more."),
+    ] = None,
+    valid: Annotated[int, typer.Option(min=0, help="The percentage held out for training.")] = 2,
+    test: Annotated[int, typer.Option(min=0, help="The percentage held out for a last test.")] = 2,
+    most_by_author: Annotated[
+        int | None, typer.Option(min=1, help="No limit by default; 700 in the public collection.")
+    ] = None,
+    keep_obscene: Annotated[
+        bool, typer.Option("--keep-obscene", help="Keep text with sexual or abusive words.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Import poems as text, JSON or CSV: clean, de-duplicate and split them."""
+    from lingxi_core.training.corpus import DROPPED
+    from lingxi_core.training.importing import Rules, import_corpus
+
+    rules = Rules(valid, test, most_by_author, keep_obscene)
+    report = import_corpus(sources, prose or [], out, rules)
+    _print_import(report, out, json)
+    if not report.poems:
+        raise LingxiError(f"No poem was kept; {out / DROPPED} lists whatever was found.")
+
+
+def _print_import(report: "Report", out: Path, json: bool) -> None:
+    from lingxi_core.training.corpus import DROPPED, PROSE, TEST, TRAIN, VALID
+
+    parts = {"train": TRAIN, "valid": VALID, "test": TEST, "books": PROSE}
+    counts = {part: report.kept[name] for part, name in parts.items()}
+    dropped, reasons = report.dropped.total(), dict(report.dropped.most_common())
+    if json:
+        rest = {"reasons": reasons, "unread_files": report.unread_files}
+        print_json(kept=report.poems, dropped=dropped, **counts, **rest)
+        return
+    print(f"Kept {report.poems:,} poems: " + ", ".join(f"{p} {n:,}" for p, n in counts.items()))
+    if dropped or report.unread_files:
+        print(f"Dropped {dropped:,}, each listed in {out / DROPPED}")
+    for reason, count in reasons.items():
+        print(f"{count:>9,}  {reason}")
+    if report.unread_files:
+        print(f"Files of other kinds, not read: {report.unread_files:,}")
+
+
+def vocab(
+    corpus: CorpusFolder,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="CORPUS/vocab.tsv by default.")
+    ] = None,
+    head: Annotated[
+        float, typer.Option(min=0.01, max=1, help="The share of the text in the basic vocabulary.")
+    ] = 0.9,
+    min_count: Annotated[
+        int | None, typer.Option(min=1, help="Drop rarer tokens; 4, or less in a small corpus.")
+    ] = None,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Build a vocabulary from a corpus, by the paper's Algorithm 1."""
+    from lingxi_core.training.corpus import Corpus
+    from lingxi_core.training.saving import replacing
+    from lingxi_core.training.vocab import from_corpus, write_vocabulary
+
+    opened, out = Corpus.open(corpus), out or corpus / "vocab.tsv"
+    with replacing(out) as draft:  # a place that cannot be written is found before the long work
+        vocabulary, sizes = from_corpus(opened, head, min_count, jobs)
+        write_vocabulary(vocabulary, draft)
+    if json:
+        print_json(**sizes._asdict(), out=str(out))
+    else:
+        print(
+            f"{sizes.words:,} words: basic {sizes.basic:,}, expanded {sizes.expanded:,}, "
+            f"final {sizes.final:,}, coverage {sizes.coverage:.4f}\nWrote {out}"
+        )
+
+
+@flags.with_flags(Schedule=_SCHEDULE)
+def train(
+    corpus: CorpusFolder,
+    out: Out,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="MODEL", help="Fine-tune a model folder, or `shipped`."),
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A new model: tiny, small, base or paper.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Make a teacher of a BERT or RoBERTa from the hub."),
+    ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL", help="Distil from this model. Repeat it for more."),
+    ] = None,
+    vocab: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For a new model; else the corpus's own.")
+    ] = None,
+    precision: Annotated[
+        Literal["auto", "float32", "bfloat16", "float16"],
+        typer.Option(case_sensitive=False, help="auto is mixed on a GPU, and float32 on a CPU."),
+    ] = "auto",
+    rows: Annotated[
+        int | None, typer.Option(min=1, help="Rows of 512 tokens at once: fewer need less memory.")
+    ] = None,
+    save_every: Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")] = 60,
+    jobs: Jobs = None,
+    json: Json = False,
+    **schedule: Any,
+) -> None:
+    """Train a new model, fine-tune one or distil. The same command again resumes a run."""
+    from lingxi_core.training.corpus import Corpus
+    from lingxi_core.training.plan import Plan
+
+    if not all(map(find_spec, _EXTRA)):
+        raise LingxiError('Training needs an extra: run `pip install ".[train]"` in the checkout.')
+    began, opened = time.monotonic(), Corpus.open(corpus)
+    given = schedule | {"start": start, "encoder": encoder, "teachers": teacher}
+    given["preset"] = preset and preset.strip().lower()
+    Plan.of(False, **given)  # a mistake is named before torch is loaded
+
+    from lingxi_core.training import trainer
+    from lingxi_core.training.team import Team
+    from lingxi_core.training.updates import Compute
+
+    with Team.join(Settings.load().lingxi_device) as team:
+        plan, compute = Plan.of(team.device.type == "cuda", **given), Compute(team, precision, rows)
+        history = trainer.train(
+            opened, out, plan, compute, trainer.Options(vocab, save_every, jobs)
+        )
+    if team.leads:
+        _print_run(history, out, time.monotonic() - began, json)
+
+
+def _print_run(history: "History", out: Path, seconds: float, json: bool) -> None:
+    steps, best = len(history.losses), history.best
+    bits = {step: score.bits_per_char for step, score in history.scores.items()}
+    if json:
+        scores = {"bits_per_char_before": bits.get(0), "bits_per_char": bits.get(best)}
+        print_json(steps=steps, kept_step=best, **scores, seconds=round(seconds, 1), out=str(out))
+        return
+    print(f"Finished {steps:,} steps; this sitting took {seconds:,.0f} s.")
+    if bits:
+        print(f"Held-out poems: {bits[0]:.3f} bits per character before, {bits[best]:.3f} after.")
+    print(f"{out} holds the weights of step {best:,}, and loss.png.")
+
+
+def export(
+    model: Annotated[str, typer.Argument(help="A training run, a model folder, or `shipped`.")],
+    out: Out,
+    kind: Annotated[
+        Literal["int8", "transformers"],
+        typer.Option("--format", case_sensitive=False, help="int8 is for LINGXI_MODEL."),
+    ] = "int8",
+    force: Annotated[bool, typer.Option("--force", help="Replace a model that is there.")] = False,
+    json: Json = False,
+) -> None:
+    """Write a trained model as a folder for the bot, or for transformers."""
+    from lingxi_core.training.export import export, folder_of
+
+    export(folder_of(model), out, kind == "int8", force)
+    size = sum(file.stat().st_size for file in out.iterdir())
+    if json:
+        print_json(out=str(out), format=kind, bytes=size)
+    else:
+        print(f"Wrote {out} ({size / 1e6:.1f} MB). To use it: LINGXI_MODEL={out.resolve()}")

@@ -1,0 +1,122 @@
+"""Poems in plain text or Markdown: one a file, or several under headings or between rules."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import PurePath
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.files import LONGEST_LINE
+from lingxi_core.limits import TITLE_CHARS
+from lingxi_core.poem_files.rows import Lines, Row, Rows, bad, find_fields, make_row, name_parts
+from lingxi_core.text.normalise import HAN, canonical, han_only, unwrap
+
+_HEADING = re.compile(r"#{1,6}\s*([^#\s].*?)[\s#]*|(《[^《》]+》)|【([^【】]+)】")
+_RULE = re.compile(r"([-=*_＊＝]\s*){3,}")
+_FIELD = re.compile(r"(\w{1,12})\s*[:：](.*)")
+_SENTENCE_END = tuple("，。、；,.;")
+_Block = list[tuple[int, str]]
+
+
+def read(name: str, lines: Lines) -> Rows:
+    stem, carried = name_parts(name)[0], dict[str, str]()
+    for block in _blocks(name, lines):
+        fields, verse = _front_matter([line for _, line in block])
+        fields = carried | fields
+        if not any(verse):  # a heading or front matter on its own: it belongs to what follows
+            carried = fields
+            continue
+        if "title" not in fields:
+            fields["title"], verse = _title(verse, stem)
+            below, verse = _front_matter(verse)
+            fields |= below
+        yield make_row(f"{name}, line {block[0][0]}", fields | {"text": "\n".join(verse).strip()})
+        stem, carried = "", {"author": carried["author"]} if "author" in carried else {}
+
+
+def read_collected(name: str, lines: Lines) -> Rows:
+    """A file of github.com/sheepzh/poetry: a title, a date and the poem, in its poet's folder."""
+    head, _, *verse = [*(line for _, line in _bounded(name, lines)), "", ""]
+    if not head.startswith("title:"):
+        yield bad(f"{name}, line 1", 'does not begin with "title:"')
+        return
+    author = PurePath(name).parent.name.split("_")[0]
+    fields = {"title": head.removeprefix("title:"), "author": author, "text": "\n".join(verse)}
+    row = make_row(f"{name}, line 1", fields)
+    yield row._replace(collected=True) if isinstance(row, Row) else row
+
+
+def _bounded(name: str, lines: Lines) -> Iterator[tuple[int, str]]:
+    size = 0
+    for number, line in lines:
+        size = 0 if _divides(line.strip()) else size + len(line) + 1
+        if size > LONGEST_LINE:
+            raise LingxiError(
+                f"{name}, line {number}, is in a text of over {LONGEST_LINE:,} characters."
+            )
+        yield number, line
+
+
+def _divides(line: str) -> bool:
+    return bool(_heading(line)) or (len(line) < 200 and bool(_RULE.fullmatch(line)))
+
+
+def _heading(line: str) -> str:
+    if len(line) > 2 * TITLE_CHARS:
+        return ""
+    if found := _HEADING.fullmatch(line):
+        return unwrap(found[found.lastindex or 0])
+    return _field(line).get("title", "")
+
+
+def _field(line: str) -> dict[str, str]:
+    found = _FIELD.fullmatch(line)
+    if not found:
+        return {}
+    return {field: unwrap(found[2]) for field in find_fields([found[1]]) if field != "text"}
+
+
+def _blocks(name: str, lines: Lines) -> Iterator[_Block]:
+    """The lines of each poem, from its first filled one."""
+    block: _Block = []
+    for number, padded in _bounded(name, lines):
+        line = padded.strip()
+        if _divides(line) and block:
+            yield block
+            block = []
+        if _heading(line) or ((block or line) and not _divides(line)):
+            block.append((number, line))
+    if block:
+        yield block
+
+
+def _front_matter(lines: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The heading and the `name: value` lines at the top, and the lines below them."""
+    fields: dict[str, str] = {}
+    for index, line in enumerate(lines):
+        if heading := _heading(line):
+            fields["title"] = heading
+        elif found := _field(line):
+            fields |= found
+        elif line and not re.match(r"[a-z_]+:|日期[:：]", line):
+            return fields, lines[index:]
+    return fields, []
+
+
+def _title(lines: list[str], stem: str) -> tuple[str, list[str]]:
+    """The first line where it looks like a title, else the file's name if that is Chinese."""
+    first, named = lines[0], bool(HAN.search(stem))
+    repeats_name = named and han_only(canonical(first)) == han_only(canonical(stem))
+    if repeats_name or _stands_out(lines, named):
+        return unwrap(first), lines[1:]
+    return re.sub(r"^\d+[\s._、-]+", "", stem) if named else "", lines
+
+
+def _stands_out(lines: list[str], named: bool) -> bool:
+    first, rest = lines[0], [line for line in lines[1:] if line]
+    if len(rest) < 2 or len(first) > TITLE_CHARS or first.endswith(_SENTENCE_END):
+        return False
+    double_spaced = not any(map(all, pairwise(lines)))
+    if (not lines[1] and not double_spaced) or _field(lines[1]):
+        return True
+    return not named and len(first) <= 0.6 * sum(map(len, rest)) / len(rest)

@@ -1,0 +1,43 @@
+"""A corpus folder: what `lingxi corpus` writes, and `vocab` and `train` read."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.files import reading
+
+TRAIN, VALID, TEST = (f"poems.{split}.jsonl" for split in ("train", "valid", "test"))
+PROSE, DROPPED = "prose.jsonl", "dropped.jsonl"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    path: Path
+    train: Path
+    valid: Path | None
+    prose: Path | None
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        train = _find(path, TRAIN)
+        if not train:
+            raise LingxiError(
+                f"{path} is not a folder that holds {TRAIN}: make one with `lingxi corpus`."
+            )
+        return cls(path, train, _find(path, VALID), _find(path, PROSE))
+
+    def fingerprint(self) -> str:
+        files = filter(None, (self.train, self.valid, self.prose))
+        return hashlib.sha256("".join(map(file_digest, files)).encode()).hexdigest()
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    paths = (folder / (name + suffix) for suffix in ("", ".xz", ".gz", ".bz2"))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def file_digest(path: Path) -> str:
+    with reading(str(path)), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,146 @@
+"""A transformers model as it is trained: on packed rows, with words built from their characters."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from lingxi_core.errors import ModelError
+from lingxi_core.files import reading
+from lingxi_core.model.folder import CONFIG, VOCABULARY, WEIGHTS, Config, Folder
+from lingxi_core.model.weights import HEAD, Weights
+from lingxi_core.text.rhyme import CLASSES, word_class
+from lingxi_core.text.tokens import FIRST_WORD
+from lingxi_core.text.vocabulary import Vocabulary
+from lingxi_core.training.export import ENCODERS, llama_config, model_type
+
+
+class _Spelling(nn.Module):
+    """What a word's vector shares with others: its first and last characters, and its rhyme."""
+
+    parts: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, width: int) -> None:
+        super().__init__()
+        index: dict[object, int] = {(name,): at for at, name in enumerate((*CLASSES, None))}
+        parts = [
+            [index.setdefault(part, len(index)) for part in _parts(token, at >= FIRST_WORD)]
+            for at, token in enumerate(vocabulary.tokens)
+        ]
+        self.register_buffer("parts", torch.tensor(parts), persistent=False)
+        self.vectors = nn.Parameter(torch.zeros(len(index), width))
+
+    def forward(self) -> Tensor:
+        first, last, rhyme = (functional.embedding(ids, self.vectors) for ids in self.parts.T)
+        return (first + last) / 2 + rhyme
+
+
+def _parts(token: str, is_word: bool) -> tuple[object, ...]:
+    return *((token[0], token[-1]) if is_word else (token, token)), (word_class(token),)
+
+
+class Learner(nn.Module):
+    def __init__(self, model: Any, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.model, self.vocabulary = model, vocabulary
+        self._table = next(n for n, p in model.named_parameters() if p is self._own_vectors())
+        self.spelling = _Spelling(vocabulary, self._own_vectors().shape[1])
+        self.context: int = model.config.max_position_embeddings
+        self.is_llama: bool = model.config.model_type == "llama"
+
+    @classmethod
+    def new(cls, config: Config, vocabulary: Vocabulary) -> Self:
+        model = _model(llama_config(config))
+        for branch in _branches(model):  # so that every layer starts by changing nothing
+            nn.init.zeros_(branch.weight)
+        return cls(model, vocabulary)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        if model_type(path) in ENCODERS:
+            return cls._read_encoder(path)
+        folder = Folder.open(path)
+        state = Weights.read(folder).floats()
+        if folder.config.tie_word_embeddings:
+            state.pop(HEAD, None)
+        model = _model(llama_config(folder.config))
+        model.load_state_dict(state, strict=False)
+        return cls(model, folder.vocabulary)
+
+    @classmethod
+    def _read_encoder(cls, path: Path) -> Self:
+        with reading(str(path / CONFIG)):
+            model = _model(json.loads((path / CONFIG).read_bytes()))
+        try:
+            state = load_file(path / WEIGHTS)
+            model.load_state_dict(state, strict=False)
+        except (OSError, SafetensorError, RuntimeError) as error:
+            raise ModelError(f"{path / WEIGHTS} cannot be used ({error}).") from None
+        if lacking := dict(model.named_parameters()).keys() - state.keys():
+            raise ModelError(f"{path / WEIGHTS} lacks {min(lacking)}.")
+        return cls(model, Vocabulary.read(path / VOCABULARY))
+
+    def _own_vectors(self) -> Tensor:
+        vectors: Tensor = self.model.get_input_embeddings().weight
+        return vectors
+
+    def forward(self, ids: Tensor, positions: Tensor) -> Tensor:
+        """(rows, width, vocabulary). Attention stays inside each packed example."""
+        places = torch.arange(ids.shape[1], device=ids.device)
+        back = places[:, None] - places
+        mask = (back >= 0) & (back <= positions[:, None, :, None])
+        inputs = {"input_ids": ids, "position_ids": positions, "attention_mask": mask}
+        if not self.is_llama:
+            inputs["token_type_ids"] = torch.zeros_like(ids)
+        table = {self._table: self._own_vectors() + self.spelling()}
+        output = torch.func.functional_call(self.model, table, (), inputs | {"use_cache": False})
+        logits: Tensor = output.logits
+        return logits.float()
+
+    def add_dropout(self, rate: float) -> None:
+        """On the words' vectors and on what each layer adds. An encoder has its own there."""
+        for name, module in self.model.named_modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0 if ".self." in name else rate
+        if self.is_llama and rate:
+            for module in (self.model.get_input_embeddings(), *_branches(self.model)):
+                module.register_forward_hook(
+                    lambda m, _, x: functional.dropout(x, rate, m.training)
+                )
+
+    def matrices(self) -> list[nn.Parameter]:
+        """Those of a Llama's layers, which suit Muon."""
+        layers = self.model.model.layers.parameters() if self.is_llama else ()
+        return [parameter for parameter in layers if parameter.ndim == 2]
+
+    def config(self) -> dict[str, Any]:
+        found: dict[str, Any] = self.model.config.to_diff_dict()
+        return found
+
+    @torch.no_grad()
+    def weights(self) -> dict[str, Tensor]:
+        """The plain model's tensors, with each word's parts added into its vector."""
+        state = dict(self.model.named_parameters())
+        state[self._table] = self._own_vectors() + self.spelling()
+        return {name: tensor.detach().cpu().contiguous() for name, tensor in state.items()}
+
+
+def build(config: Any) -> Any:
+    return transformers.AutoModelForCausalLM.from_config(
+        config, dtype=torch.float32, attn_implementation="sdpa"
+    )
+
+
+def _model(config: dict[str, Any]) -> Any:
+    return build(transformers.AutoConfig.for_model(**config))
+
+
+def _branches(llama: Any) -> list[nn.Linear]:
+    layers = llama.model.layers
+    return [last for layer in layers for last in (layer.self_attn.o_proj, layer.mlp.down_proj)]

@@ -1,0 +1,111 @@
+"""A run's folder. Once it has weights it is also a model folder, in float32."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.files import reading
+from lingxi_core.model.card import Card
+from lingxi_core.model.folder import CARD, CONFIG, KNOWN_LINES, VOCABULARY, WEIGHTS, Folder
+from lingxi_core.result import Score
+from lingxi_core.text.tokens import FIRST_WORD
+from lingxi_core.training.corpus import Corpus
+from lingxi_core.training.export import RUN, write_weights
+from lingxi_core.training.history import History
+from lingxi_core.training.known_lines import known_lines
+from lingxi_core.training.saving import replacing, write_json, writing
+from lingxi_core.training.vocab import write_vocabulary
+
+if TYPE_CHECKING:
+    from lingxi_core.training.learner import Learner
+
+FORMAT = 1
+CHECKPOINT, PLOT, TABLE = "checkpoint.safetensors", "loss.png", "loss.csv"
+# The paper's threshold for replacing a rhyme is three times its model's perplexity.
+_RHYME_THRESHOLD = 3
+
+
+class RunFolder:
+    def __init__(self, path: Path, corpus: Corpus, base: Folder | None) -> None:
+        self.path, self._corpus, self._base = path, corpus, base
+        self.checkpoint = path / CHECKPOINT
+
+    def check(self, settings: dict[str, Any]) -> None:
+        """The folder must be new, or hold a run with these very settings."""
+        if not (self.path / RUN).exists():
+            if any(not file.name.startswith(".") for file in self.path.glob("*")):
+                raise LingxiError(f"{self.path} holds other files: give a new folder as --out.")
+            return
+        if not self.checkpoint.exists() and not (self.path / WEIGHTS).exists():
+            return  # it never got far enough to have anything to lose
+        earlier = self._settings()
+        if changed := [
+            name for name in settings if earlier.get(name, settings[name]) != settings[name]
+        ]:
+            raise LingxiError(
+                f"{self.path} holds a run with another {' and '.join(changed)}: "
+                "repeat its command to resume it, or give a new folder as --out."
+            )
+
+    def _settings(self) -> dict[str, Any]:
+        path = self.path / RUN
+        try:
+            with reading(str(path)):
+                found = json.loads(path.read_bytes())
+            if found["format"] > FORMAT:
+                raise LingxiError(f"{path} was made by a newer Lingxi: upgrade to resume it.")
+            return dict(found["settings"])
+        except (ValueError, KeyError, TypeError):
+            raise LingxiError(f"{path} is damaged: give a new folder as --out.") from None
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        lock = FileLock(self.path / ".lock", blocking=False)
+        with writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise LingxiError(f"Another `lingxi train` is using {self.path}.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def prepare(self, settings: dict[str, Any], learner: "Learner") -> None:
+        write_json(self.path / RUN, {"format": FORMAT, "settings": settings})
+        # What a kill left half written, ours or safetensors' own.
+        for draft in (*self.path.glob(".*.partial"), *self.path.glob(".tmp*")):
+            draft.unlink()
+        if not self.checkpoint.exists():
+            write_json(self.path / CONFIG, learner.config())
+            write_vocabulary(learner.vocabulary, self.path / VOCABULARY)
+            lines = known_lines(self._corpus.train, self._base.known_lines if self._base else None)
+            with replacing(self.path / KNOWN_LINES) as draft:
+                lines.write(draft)
+
+    def keep(self, learner: "Learner", score: Score | None) -> None:
+        write_weights(learner.weights(), self.path / WEIGHTS)
+        write_json(self.path / CARD, self._card(len(learner.vocabulary), score).model_dump())
+
+    def _card(self, tokens: int, score: Score | None) -> Card:
+        common = min(Card().last_common_id, FIRST_WORD + (tokens - FIRST_WORD) // 20)
+        card = self._base.card if self._base else Card(last_common_id=common)
+        if not score:
+            return card.model_copy(update={"bits_per_char": None, "perplexity": None})
+        threshold = min(round(_RHYME_THRESHOLD * score.perplexity), 1_000_000)
+        measured = {
+            "bits_per_char": round(score.bits_per_char, 3),
+            "perplexity": round(score.perplexity, 1),
+            "defaults": card.defaults | {"rhyme_threshold": threshold},
+        }
+        return card.model_copy(update=measured)
+
+    def show(self, history: History) -> None:
+        history.write_table(self.path / TABLE)
+        history.plot(self.path / PLOT)

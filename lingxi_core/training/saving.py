@@ -1,0 +1,53 @@
+"""Writes files so that a kill, at any moment, leaves the old file or the new one whole."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from lingxi_core.errors import LingxiError
+
+PARTIAL = ".partial"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SafetensorError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise LingxiError(f"{path} cannot be written: {cause}.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` once the block has ended well."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        mode = draft.stat().st_mode
+        try:
+            yield draft
+            draft.chmod(mode)  # safetensors makes its files private, and a worker must read them
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(line + "\n" for line in lines)
+
+
+def write_rows(path: Path, rows: Iterable[object]) -> None:
+    write_text(path, (json.dumps(row, ensure_ascii=False) for row in rows))
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, [json.dumps(value, ensure_ascii=False, indent=2)])

@@ -1,0 +1,56 @@
+"""The models that a run starts with: the one that learns, and its teachers."""
+
+from pathlib import Path
+
+import torch
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.model.folder import VOCABULARY
+from lingxi_core.text.vocabulary import Vocabulary
+from lingxi_core.training.corpus import Corpus
+from lingxi_core.training.export import folder_of
+from lingxi_core.training.learner import Learner
+from lingxi_core.training.plan import Plan, config_of
+from lingxi_core.training.transplant import transplant
+from lingxi_core.training.vocab import from_corpus
+
+
+def load_models(
+    plan: Plan, corpus: Corpus, vocabulary: Path | None, jobs: int | None
+) -> tuple[Learner, list[Learner]]:
+    if plan.start and vocabulary:
+        raise LingxiError("--vocab cannot go with --from, whose model has a vocabulary of its own.")
+    teachers = [Learner.read(folder_of(name)).eval() for name in plan.teachers]
+    torch.manual_seed(
+        plan.seed
+    )  # every process, and every resumption, starts from the same weights
+    if plan.start:
+        learner = Learner.read(folder_of(plan.start))
+    else:
+        learner = _new(plan, _vocabulary(corpus, vocabulary, teachers, jobs))
+    for name, teacher in zip(plan.teachers, teachers, strict=True):
+        if teacher.vocabulary.tokens != learner.vocabulary.tokens:
+            raise LingxiError(f"The teacher {name} has another vocabulary than its student.")
+        if teacher.context < learner.context:
+            raise LingxiError(f"The teacher {name} has a shorter context than its student.")
+    learner.add_dropout(plan.dropout)
+    return learner, teachers
+
+
+def _new(plan: Plan, vocabulary: Vocabulary) -> Learner:
+    if plan.preset:
+        return Learner.new(config_of(plan.preset, len(vocabulary)), vocabulary)
+    return transplant(str(plan.encoder), vocabulary)
+
+
+def _vocabulary(
+    corpus: Corpus, given: Path | None, teachers: list[Learner], jobs: int | None
+) -> Vocabulary:
+    if given:
+        folder = folder_of(str(given))
+        return Vocabulary.read(folder / VOCABULARY if folder.is_dir() else given)
+    if teachers:
+        return teachers[0].vocabulary
+    if (corpus.path / VOCABULARY).exists():
+        return Vocabulary.read(corpus.path / VOCABULARY)
+    return from_corpus(corpus, jobs=jobs)[0]

@@ -1,0 +1,156 @@
+"""The training loop. A step depends only on the plan and its number, so a run resumes exactly."""
+
+import hashlib
+import time
+from contextlib import nullcontext
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import torch
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.model.folder import Folder
+from lingxi_core.text.vocabulary import Vocabulary
+from lingxi_core.training import checkpoint
+from lingxi_core.training.corpus import Corpus
+from lingxi_core.training.documents import Encoder
+from lingxi_core.training.examples import Renderer
+from lingxi_core.training.export import ENCODERS, folder_of, model_type
+from lingxi_core.training.held_out import HeldOut
+from lingxi_core.training.history import History
+from lingxi_core.training.learner import Learner
+from lingxi_core.training.plan import Plan
+from lingxi_core.training.progress import say, track
+from lingxi_core.training.run_folder import RunFolder
+from lingxi_core.training.schedule import Schedule
+from lingxi_core.training.segmented import Segmented
+from lingxi_core.training.starting import load_models
+from lingxi_core.training.updates import Compute, Updater
+
+_SCORINGS = 8
+
+
+class Options(NamedTuple):
+    vocabulary: Path | None = None
+    # Seconds between checkpoints.
+    save_every: float = 60
+    jobs: int | None = None
+
+
+def train(corpus: Corpus, out: Path, plan: Plan, compute: Compute, options: Options) -> History:
+    """Start the run in `out`, or carry on from its checkpoint."""
+    team, folder = compute.team, RunFolder(out, corpus, _base(plan))
+    settings = plan.model_dump(mode="json") | {"corpus": corpus.fingerprint()}
+    folder.check(settings)
+    with folder.claimed() if team.leads else nullcontext():
+        with team.in_turn():
+            learner, teachers = load_models(plan, corpus, options.vocabulary, options.jobs)
+            schedule = _schedule(plan, corpus, learner.vocabulary, options.jobs)
+        settings |= _vocabulary_setting(learner.vocabulary)
+        folder.check(settings)
+        for model in (learner, *teachers):
+            model.to(team.device)
+        trainer = _Trainer(learner, teachers, plan, compute, folder, schedule, corpus)
+        if team.leads:
+            folder.prepare(settings, learner)
+        return trainer.run(options.save_every)
+
+
+def _base(plan: Plan) -> Folder | None:
+    path = folder_of(plan.start) if plan.start else None
+    return Folder.open(path) if path and model_type(path) not in ENCODERS else None
+
+
+def _vocabulary_setting(vocabulary: Vocabulary) -> dict[str, Any]:
+    return {"vocabulary": hashlib.sha256("\n".join(vocabulary.tokens).encode()).hexdigest()}
+
+
+def _schedule(plan: Plan, corpus: Corpus, vocabulary: Vocabulary, jobs: int | None) -> Schedule:
+    verse = Segmented(corpus.train, jobs=jobs)
+    prose = Segmented(corpus.prose if plan.mixed else None, True, jobs)
+    encoder = Encoder(vocabulary, verse.counts())
+    poems = encoder.documents(track(verse, "Encoding poems"))
+    if not poems:
+        raise LingxiError(f"{corpus.train} holds no Chinese poem of two lines or more.")
+    return Schedule(plan, poems, encoder.documents(track(prose, "Encoding prose")))
+
+
+class _Trainer:
+    def __init__(
+        self,
+        learner: Learner,
+        teachers: list[Learner],
+        plan: Plan,
+        compute: Compute,
+        folder: RunFolder,
+        schedule: Schedule,
+        corpus: Corpus,
+    ) -> None:
+        self._learner, self._teachers, self._plan = learner, teachers, plan
+        self._compute, self._team = compute, compute.team
+        self._folder, self._schedule = folder, schedule
+        self._renderer = Renderer(learner.vocabulary)
+        self._updater = Updater(learner, teachers, plan, compute)
+        self._held_out = HeldOut(corpus.valid, learner, compute)
+        self._history = History()
+
+    def run(self, save_every: float) -> History:
+        self._begin()
+        done, steps, saved = len(self._history.losses), len(self._schedule), time.monotonic()
+        for step in track(range(done, steps), "Training", steps, done):
+            self._step(step)
+            if (step + 1) * _SCORINGS // steps > step * _SCORINGS // steps:
+                self._review(step + 1)
+            if self._team.leads and (step + 1 == steps or time.monotonic() - saved >= save_every):
+                self._save()
+                saved = time.monotonic()
+        return self._history
+
+    def _begin(self) -> None:
+        size = sum(parameter.numel() for parameter in self._learner.model.parameters())
+        where = f"{self._team.size} × {self._team.device.type} in {self._compute.precision}"
+        say(f"{size / 1e6:.1f}M parameters, {len(self._schedule):,} steps, on {where}")
+        if self._folder.checkpoint.exists():
+            self._history = checkpoint.restore(
+                self._folder.checkpoint, self._learner, self._updater
+            )
+            say(f"Resuming after step {len(self._history.losses):,}")
+        if not self._team.agrees(len(self._history.losses)):
+            raise LingxiError(f"Every machine must see the same {self._folder.checkpoint}.")
+        if not self._held_out:
+            say("There is no held-out poem with a title to score, so the last weights are kept.")
+        elif not self._history.losses:
+            self._score_teachers()
+            self._score(0)
+
+    def _score_teachers(self) -> None:
+        groups = {name: [t] for name, t in zip(self._plan.teachers, self._teachers, strict=True)}
+        groups |= {"all together": self._teachers} if len(groups) > 1 else {}
+        for name, group in groups.items():
+            bits = self._held_out.score(group).bits_per_char
+            say(f"Teacher {name}: {bits:.3f} bits per character")
+
+    def _step(self, step: int) -> None:
+        chance = Random(f"{self._plan.seed} {step}")
+        torch.manual_seed(chance.getrandbits(62) + self._team.rank)
+        examples = [
+            piece
+            for document in self._schedule.documents(step)
+            for piece in self._renderer.render(document, chance).pieces(self._learner.context)
+        ]
+        self._history.losses.append(self._updater.step(examples, self._schedule.rate(step)))
+
+    def _score(self, done: int) -> None:
+        score = self._history.scores[done] = self._held_out.score([self._learner])
+        say(f"Step {done:,}: {score.bits_per_char:.3f} bits per character, held out")
+
+    def _review(self, done: int) -> None:
+        if self._held_out:
+            self._score(done)
+        if self._team.leads and self._history.best == done:
+            self._folder.keep(self._learner, self._history.scores.get(done))
+
+    def _save(self) -> None:
+        self._folder.show(self._history)
+        checkpoint.save(self._folder.checkpoint, self._learner, self._updater, self._history)

@@ -1,0 +1,139 @@
+"""One step of learning: the loss, its gradient, and the optimisers that follow it."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.optim import AdamW, Muon, Optimizer
+
+from lingxi_core.errors import LingxiError
+from lingxi_core.text.tokens import FIRST_WORD
+from lingxi_core.training.examples import IGNORE, Example, Rows, pack
+from lingxi_core.training.learner import Learner
+from lingxi_core.training.plan import Plan
+from lingxi_core.training.team import Team
+
+PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
+# The share of a student's loss that comes from its teachers, and not from the text itself.
+_TAUGHT = 0.9
+
+
+class Compute:
+    """How the work is done, which changes the result only by rounding and by dropout's draws."""
+
+    def __init__(self, team: Team, precision: str = "auto", rows: int | None = None) -> None:
+        self.team, self.device = team, team.device
+        self.precision = _best_precision(team.device) if precision == "auto" else precision
+        self._rows = rows or (16 if team.device.type == "cuda" else 2)
+
+    def my_rows(self, examples: Sequence[Example], width: int) -> list[Rows]:
+        mine = self.team.share(sorted(examples, key=lambda example: len(example.ids)))
+        return list(pack(mine, width, self._rows, self.device))
+
+    def logits(self, models: Sequence[Learner], ids: Tensor, positions: Tensor) -> Tensor:
+        """Their mean, which stands for the geometric mean of the models' predictions."""
+        mixed = self.precision != "float32"
+        with torch.autocast(self.device.type, PRECISIONS[self.precision], enabled=mixed):
+            first, *rest = (model(ids, positions) for model in models)
+        logits: Tensor = sum(rest, first) / len(models) if rest else first
+        return logits
+
+    @torch.no_grad()
+    def surprise(self, models: Sequence[Learner], examples: Sequence[Example]) -> float:
+        """In nats, summed over the examples."""
+        for model in models:
+            model.eval()
+        nats = (
+            _nats(self.logits(models, rows.ids, rows.positions), rows.targets).item()
+            for rows in self.my_rows(examples, models[0].context)
+        )
+        return self.team.total(sum(nats))
+
+
+def _best_precision(device: torch.device) -> str:
+    if device.type != "cuda":
+        return "float32"
+    return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float16"
+
+
+def _nats(logits: Tensor, targets: Tensor) -> Tensor:
+    return functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum")
+
+
+class Updater:
+    def __init__(
+        self, learner: Learner, teachers: Sequence[Learner], plan: Plan, compute: Compute
+    ) -> None:
+        self._learner, self._teachers, self._plan, self._compute = learner, teachers, plan, compute
+        self.optimisers = _optimisers(learner, plan)
+        self.scaler = torch.GradScaler(compute.device.type, enabled=compute.precision == "float16")
+
+    def step(self, examples: Sequence[Example], rate: float) -> float:
+        """Learn from the whole team's examples, and return their mean loss."""
+        self._learner.train()
+        count = sum(len(e.targets) - e.targets.count(IGNORE) for e in examples)
+        losses = []
+        for rows in self._compute.my_rows(examples, self._learner.context):
+            loss = self._loss(rows) / count
+            self.scaler.scale(loss).backward()
+            losses.append(loss.detach())
+        mean = self._compute.team.total(float(sum(losses)))
+        if not math.isfinite(mean):
+            raise LingxiError("The loss is no longer a number: start a new run with a lower --lr.")
+        self._descend(rate)
+        return mean
+
+    def _loss(self, rows: Rows) -> Tensor:
+        ids = _with_noise(rows.ids, self._plan.noise) if self._plan.noise else rows.ids
+        logits = self._compute.logits([self._learner], ids, rows.positions)
+        if not self._teachers:
+            return _nats(logits, rows.targets)
+        scored = rows.targets != IGNORE
+        with torch.no_grad():
+            wanted = self._compute.logits(self._teachers, ids, rows.positions)[scored].softmax(-1)
+        taught = functional.cross_entropy(logits[scored], wanted, reduction="sum")
+        return (1 - _TAUGHT) * _nats(logits, rows.targets) + _TAUGHT * taught
+
+    def _descend(self, rate: float) -> None:
+        parameters = list(self._learner.parameters())
+        self._compute.team.add_up([_gradient(parameter) for parameter in parameters])
+        self.scaler.scale(
+            torch.zeros((), device=self._compute.device)
+        )  # wakes it, if it had no rows
+        for optimiser in self.optimisers:
+            self.scaler.unscale_(optimiser)
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        for optimiser in self.optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = rate
+            self.scaler.step(optimiser)
+        self.scaler.update()
+        self._learner.zero_grad()
+
+
+def _gradient(parameter: Tensor) -> Tensor:
+    if parameter.grad is None:  # this process had no example in this step
+        parameter.grad = torch.zeros_like(parameter)
+    return parameter.grad
+
+
+def _with_noise(ids: Tensor, share: float) -> Tensor:
+    """Some words swapped for others of the batch, so that the same poems pose new questions."""
+    others = ids.flatten()[torch.randint_like(ids, ids.numel())]
+    chosen = torch.rand(ids.shape, device=ids.device) < share
+    return torch.where(chosen & (ids >= FIRST_WORD) & (others >= FIRST_WORD), others, ids)
+
+
+def _optimisers(learner: Learner, plan: Plan) -> list[Optimizer]:
+    matrices = learner.matrices() if plan.optimiser == "muon" else []
+    rest = [p for p in learner.parameters() if not any(p is matrix for matrix in matrices)]
+    groups = [
+        {"params": [p for p in rest if p.ndim == 2], "weight_decay": min(plan.decay, 0.2)},
+        {"params": [p for p in rest if p.ndim < 2], "weight_decay": 0.0},
+    ]
+    adam = AdamW(groups, betas=(0.9, 0.98), fused=True)
+    if not matrices:
+        return [adam]
+    return [adam, Muon(matrices, weight_decay=plan.decay, adjust_lr_fn="match_rms_adamw")]
