@@ -14,6 +14,7 @@ from lingxi_core.errors import LingxiError
 from lingxi_core.model.attention import paired
 from lingxi_core.model.device import on_own_thread
 from lingxi_core.model.folder import CONFIG, Folder
+from lingxi_core.model.threads import usable_threads
 from lingxi_core.model.weights import EMBEDDING, HEAD, Weights
 
 LLAMA_BENCH = "llama-batched-bench"
@@ -33,9 +34,15 @@ def transformers_rate(model: Any, prompt: list[int], poems: int, tokens: int) ->
     """Tokens a second from `generate`, with nucleus sampling."""
     ids = torch.tensor([prompt] * poems, device=model.device)
     lengths = {"min_new_tokens": tokens, "max_new_tokens": tokens}
-    began = time.perf_counter()
-    on_own_thread(lambda: model.generate(ids, do_sample=True, top_p=0.8, top_k=0, **lengths).cpu())
-    return poems * tokens / (time.perf_counter() - began)
+    threads = usable_threads()
+
+    def seconds() -> float:
+        torch.set_num_threads(threads)
+        began = time.perf_counter()
+        model.generate(ids, do_sample=True, top_p=0.8, top_k=0, **lengths).cpu()
+        return time.perf_counter() - began
+
+    return poems * tokens / on_own_thread(seconds)
 
 
 def llama_cpp_missing() -> str | None:
@@ -76,7 +83,7 @@ def write_gguf(folder: Folder, path: Path) -> None:
 
 def llama_cpp_rate(gguf: Path, prompt: list[int], poems: int, tokens: int) -> float:
     """Tokens a second from its own benchmark, which feeds random tokens and samples none."""
-    threads = torch.get_num_threads()
+    threads = usable_threads()
     sizes = f"-c {256 * poems} -npp {len(prompt)} -ntg {tokens} -npl {poems}"
     options = f"{sizes} -t {threads} -tb {threads} -ngl 0 --output-format jsonl".split()
     run = subprocess.run([LLAMA_BENCH, "-m", gguf, *options], capture_output=True, text=True)

@@ -35,6 +35,7 @@ from lingxi_core.model.job import Job
 from lingxi_core.model.network import Network
 from lingxi_core.model.runner import Runner
 from lingxi_core.model.scheduler import Rows, Scheduler
+from lingxi_core.model.threads import usable_threads
 from lingxi_core.request import Request
 from lingxi_core.settings import Settings
 
@@ -172,5 +173,5 @@ def hardware(network: Network) -> str:
     device = network.device
     name = torch.backends.cpu.get_cpu_capability()
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else f"CPU with {name}"
-    threads = torch.get_num_threads()
+    threads = usable_threads()
     return f"{name}, {threads} threads, {network.precision}, torch {torch.__version__}"

@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from lingxi_core.decoding.asks import Ask, Choice, Node
+from lingxi_core.model import threads
 from lingxi_core.model.attention import Batch
 from lingxi_core.model.network import Network
 from lingxi_core.model.picker import pick
@@ -30,13 +31,18 @@ class Runner:
     def __init__(self, network: Network, slots: int) -> None:
         self.network = network
         self.store = network.new_store(slots)
+        self._governor = threads.Governor(
+            threads.usable_threads() if network.device.type == "cpu" else 1
+        )
 
     @torch.inference_mode()
     def run(self, nodes: Sequence[Node], asks: Sequence[Ask]) -> list[list[Choice]]:
-        if nodes:
-            self.extend(nodes)
-        if not asks:
-            return []
+        with self._governor.step():
+            if nodes:
+                self.extend(nodes)
+            return self._answer(asks) if asks else []
+
+    def _answer(self, asks: Sequence[Ask]) -> list[list[Choice]]:
         asked = chain((ask.node for ask in asks), (ask.untitled for ask in asks if ask.untitled))
         slots = self._tensor(np.array([slots_of(node)[-1] for node in asked]))
         return pick(asks, self.network.logits(slots, self.store).log_softmax(-1))
