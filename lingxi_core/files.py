@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import os
 import re
 import sys
 import tarfile
@@ -21,7 +22,7 @@ from lingxi_core.text.normalise import han_only, simplify
 # Characters in one line: room for a whole book as one row of JSON.
 LONGEST_LINE = 8_000_000
 STDIN = Path("-")
-NOT_TEXT = "is not text in UTF-8, UTF-16, GB18030 or Big5"
+NOT_TEXT = "holds a NUL, or bytes that are not text in UTF-8, UTF-16, GB18030 or Big5"
 # What a byte that fits no character is read as. It spoils its own line, and no other.
 UNDECODED = re.compile("[\0\ud800-\udfff]")
 _SAMPLE = 1 << 16
@@ -53,7 +54,15 @@ class Source(NamedTuple):
     def at(cls, path: Path) -> Self:
         if path == STDIN:
             return cls("Standard input", lambda: nullcontext(sys.stdin.buffer))
-        return cls(str(path), lambda: path.open("rb"))
+        return cls(readable_name(path), lambda: path.open("rb"))
+
+
+def readable_name(path: Path | str) -> str:
+    """Files unpacked from a Windows archive often keep their names in its encoding."""
+    if not UNDECODED.search(name := str(path)):
+        return name
+    parts = os.fsencode(name).split(b"/")
+    return "/".join(part.decode(find_encoding(part + b"\n"), "replace") for part in parts)
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:

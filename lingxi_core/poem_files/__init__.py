@@ -13,6 +13,8 @@ from lingxi_core.poem_files.sources import Unread, find_sources
 
 __all__ = ["BadRow", "Row", "Unread", "good_rows", "read_poems", "read_rows"]
 
+# Around what was copied from a chat or a Markdown page.
+_FENCE = re.compile(r"^```\w*$")
 _JSON_START = re.compile(r'\s*(\[\s*)?(\{\s*["}]|\[\s*["\]{])')
 # How much of a file its kind is judged by.
 _HEAD_LINES, _HEAD_CHARS = 50, 50_000
@@ -45,7 +47,7 @@ def read_rows(path: Path, leaving_out: Path | None = None) -> Iterator[Row | Bad
 
 
 def _rows(source: Source) -> Rows:
-    pieces = read_pieces(source)
+    pieces = (_FENCE.sub("", piece) for piece in read_pieces(source))
     head = _head(pieces)
     return _reader(source.name, head, chain(head, pieces))
 

@@ -11,24 +11,30 @@ from lingxi_core.poem_files.rows import BadRow, Lines, Row, Rows, bad, find_fiel
 
 DEEPEST = 8
 _NO_POEM = 'is not a JSON object with a "text" or "lines"'
-_BETWEEN = re.compile(r"[\s,:]*")
+_BETWEEN = re.compile(r"(?:[\s,:]|(?://|#).*)*+")
 # Not strict, so that a string may hold a raw tab or line break.
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def is_by_line(head: list[str], named_so: bool) -> bool:
-    filled = [line.strip() for line in head if line.strip()]
+    filled = [line.strip() for line in head if _is_filled(line)]
     if not filled or filled[0] == "{" or re.match(r"\[\s*(\{|$)", filled[0]):
         return False
     return named_so or sum(line[0] + line[-1] == "{}" for line in filled) > len(filled) / 2
 
 
+def _is_filled(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
+
+
 def read_by_line(name: str, lines: Lines) -> Rows:
     for number, line in lines:
-        if line.strip():
+        if _is_filled(line):
             place = f"{name}, line {number}"
             try:
                 yield from _poems(place, _DECODER.decode(line.strip().removesuffix(",")), {})
+            except json.JSONDecodeError as error:
+                yield bad(place, f"is not valid JSON ({error.msg}: column {error.colno})")
             except (ValueError, RecursionError):
                 yield bad(place, _NO_POEM)
 

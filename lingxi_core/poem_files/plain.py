@@ -14,7 +14,8 @@ from lingxi_core.text.normalise import HAN, canonical, han_only, unwrap
 _HEADING = re.compile(r"#{1,6}\s*([^#\s].*?)[\s#]*|(《[^《》]+》)|【([^【】]+)】")
 _RULE = re.compile(r"([-=*_＊＝]\s*){3,}")
 _FIELD = re.compile(r"(\w{1,12})\s*[:：](.*)")
-_SENTENCE_END = tuple("，。、；,.;")
+# A sentence, or the number of a section.
+_NO_TITLE = re.compile(r"[，。、；,.;]$|^\W*[一二三四五六七八九十]{1,3}\W*$")
 _Block = list[tuple[int, str]]
 
 
@@ -84,10 +85,28 @@ def _blocks(name: str, lines: Lines) -> Iterator[_Block]:
         if _divides(line) and block:
             yield block
             block = []
+        elif not line and _ends_in_a_title(block):
+            yield block[:-1]
+            block = block[-1:]
         if _heading(line) or ((block or line) and not _divides(line)):
             block.append((number, line))
     if block:
         yield block
+
+
+def _ends_in_a_title(block: _Block) -> bool:
+    """A short line on its own, two or more blank lines below a single-spaced poem."""
+    if len(block) < 5 or block[-2][1] or block[-3][1] or not _could_be_title(block[-1][1]):
+        return False
+    return _is_single_spaced([line for _, line in block[-100:]])
+
+
+def _could_be_title(line: str) -> bool:
+    return bool(HAN.search(line)) and len(line) <= TITLE_CHARS and not _NO_TITLE.search(line)
+
+
+def _is_single_spaced(lines: list[str]) -> bool:
+    return any(map(all, pairwise(lines)))
 
 
 def _front_matter(lines: list[str]) -> tuple[dict[str, str], list[str]]:
@@ -107,16 +126,18 @@ def _title(lines: list[str], stem: str) -> tuple[str, list[str]]:
     """The first line where it looks like a title, else the file's name if that is Chinese."""
     first, named = lines[0], bool(HAN.search(stem))
     repeats_name = named and han_only(canonical(first)) == han_only(canonical(stem))
-    if repeats_name or _stands_out(lines, named):
+    if repeats_name or _stands_out(lines, stem):
         return unwrap(first), lines[1:]
     return re.sub(r"^\d+[\s._、-]+", "", stem) if named else "", lines
 
 
-def _stands_out(lines: list[str], named: bool) -> bool:
+def _stands_out(lines: list[str], stem: str) -> bool:
     first, rest = lines[0], [line for line in lines[1:] if line]
-    if len(rest) < 2 or len(first) > TITLE_CHARS or first.endswith(_SENTENCE_END):
+    if len(rest) < 2 or not _could_be_title(first):
         return False
-    double_spaced = not any(map(all, pairwise(lines)))
-    if (not lines[1] and not double_spaced) or _field(lines[1]):
+    short = len(first) <= 0.6 * sum(map(len, rest)) / len(rest)
+    apart = not lines[1] and _is_single_spaced(lines)
+    if _field(lines[1]) or unwrap(first) in stem:
         return True
-    return not named and len(first) <= 0.6 * sum(map(len, rest)) / len(rest)
+    # A Chinese file name is a title already, so it takes more to overrule it.
+    return (short and apart) if HAN.search(stem) else (short or apart)

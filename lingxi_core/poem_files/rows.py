@@ -70,4 +70,4 @@ def _folded(key: str) -> str:
 def name_parts(name: str) -> tuple[str, str]:
     """The stem and suffix of a file's name, past any suffix of compression."""
     path = PurePath(re.sub(r"(?i)\.(gz|xz|bz2)$", "", name))
-    return unicodedata.normalize("NFC", UNDECODED.sub("", path.stem)), path.suffix.lower()
+    return unicodedata.normalize("NFC", path.stem), path.suffix.lower()

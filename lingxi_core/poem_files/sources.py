@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 
 from lingxi_core.errors import LingxiError
-from lingxi_core.files import Source, find_encoding, reading
+from lingxi_core.files import Source, find_encoding, readable_name, reading
 from lingxi_core.poem_files.rows import BadRow, name_parts
 
 _READ = {
@@ -133,7 +133,9 @@ def _tarred(path: Path) -> Iterator[Source]:
     with tarfile.open(path) as archive:
         for member in archive:
             if member.isfile() and not _HIDDEN.search(member.name):
-                yield Source(f"{path}/{member.name}", partial(_open_tarred, archive, member))
+                yield Source(
+                    f"{path}/{readable_name(member.name)}", partial(_open_tarred, archive, member)
+                )
 
 
 def _open_tarred(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:

@@ -70,7 +70,9 @@ def _style(label: str) -> str:
     """Any label that a request would take as a style; others have no token of their own."""
     try:
         return (
-            label if label == "prose" else Request.model_validate({"style": label}).style or "any"
+            label
+            if label == "prose"
+            else Request.model_validate({"style": label.rstrip(".。")}).style or "any"
         )
     except InputError:
         return "any"

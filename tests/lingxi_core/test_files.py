@@ -43,7 +43,7 @@ def test_compression_is_known_by_content_and_a_cut_file_is_named(tmp_path, compr
 
 
 def test_a_stray_byte_is_blamed_on_its_line(tmp_path):
-    with pytest.raises(LingxiError, match="line 3, is not text"):
+    with pytest.raises(LingxiError, match=r"line 3, holds .* not text"):
         lines_of(tmp_path, TEXT.encode() + b"\xff\n" + TEXT.encode())
 
 

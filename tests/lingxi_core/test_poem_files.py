@@ -58,6 +58,10 @@ FILES = {
     "headings.md": f"# 诗集\n\n## 井\n\n{WELL}\n\n## 初雪\n{SNOW}\n",
     "marks.txt": f"《井》\n{WELL}\n\n\n《初雪》\n\n{SNOW}",
     "rules.txt": f"井\n\n{WELL}\n\n-----\n\n初雪\n\n{SNOW}",
+    "gaps.txt": f"井\n\n{WELL}\n\n\n初雪\n\n{SNOW}",
+    "fenced.json": f"```json\n// 两首\n{dumps(ROWS, indent=2)}\n```\n",
+    "fenced.csv": table("```csv\ntitle,text", ",") + "\n```",
+    "noted.jsonl": f"# 两首\n{dumps(ROWS[0])},\n{dumps(ROWS[1])}",
     "fields.txt": f"标题：井\n作者：林远\n\n{WELL}\n\n标题：初雪\n\n{SNOW}",
 }
 
@@ -74,6 +78,8 @@ def test_every_kind_of_file_gives_the_same_poems(saved, name):
         ("1.txt", f"井\n{WELL}", "井"),
         ("1.txt", WELL, ""),
         ("井.txt", WELL, "井"),
+        ("井".encode("gbk").decode(errors="surrogateescape") + ".txt", WELL, "井"),
+        ("林远诗选.txt", f"井\n\n{WELL}", "井"),
         ("03-井.txt", WELL, "井"),
         ("村口的那一口老井.txt", f"村口的那一口老井\n{WELL}", "村口的那一口老井"),
         ("1.txt", f"井\n作者：林远\n{WELL}", "井"),
@@ -82,6 +88,11 @@ def test_every_kind_of_file_gives_the_same_poems(saved, name):
 )
 def test_a_text_files_title(saved, name, text, title):
     assert list(read_poems(saved(name, text))) == [(title, WELL)]
+
+
+def test_verse_is_not_mistaken_for_a_title(saved):
+    text = f"我走了很远的路来看它\n\n{WELL}\n\n\n（二）\n\n{SNOW}"
+    assert list(read_poems(saved("井.txt", text))) == [("井", text)]
 
 
 def test_author_and_style_are_read_and_inherited(saved):
@@ -94,10 +105,15 @@ def test_author_and_style_are_read_and_inherited(saved):
 @pytest.mark.parametrize(
     ("name", "text", "message", "poems"),
     [
-        ("a.jsonl", f"{dumps(ROWS[0])}\nnot json\n{dumps(ROWS[1])}", "line 2, is not a JSON", 2),
+        (
+            "a.jsonl",
+            f"{dumps(ROWS[0])}\nnot json\n{dumps(ROWS[1])}",
+            "line 2, is not valid JSON",
+            2,
+        ),
         ("a.jsonl", f'{{"title": "井"}}\n{dumps(ROWS[1])}', "line 1, is not a JSON", 1),
         ("a.jsonl", f'{{"text": 7}}\n{dumps(ROWS[1])}', "line 1, has a text that is neither", 1),
-        ("a.jsonl", f'{dumps(ROWS[0])}\n{{"text": "坏\udcff"}}', "line 2, is not text in", 1),
+        ("a.jsonl", f'{dumps(ROWS[0])}\n{{"text": "坏\udcff"}}', "line 2, holds a NUL, or", 1),
         ("a.json", f"[\n{dumps(ROWS[0])},\n7,\n{dumps(ROWS[1])}]", "line 3, is not a JSON", 2),
         ("a.json", f'[\n{dumps(ROWS[0])},\n{{"text":\n oops}}]', "line 4, is not valid JSON", 1),
         ("a.json", f"[\n{dumps(ROWS[0])},", "line 2, ends before its last bracket", 1),

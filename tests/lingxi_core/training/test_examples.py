@@ -48,7 +48,7 @@ def test_training_reads_the_tokens_that_inference_does(vocabulary):
 
 
 @pytest.mark.parametrize(
-    ("label", "style"), [("Lyrical", "lyrical"), ("口语", "plain"), ("江南", "any"), ("", "any")]
+    ("label", "style"), [("Ｌyrical.", "lyrical"), ("口语", "plain"), ("江南", "any"), ("", "any")]
 )
 def test_style_labels(vocabulary, label, style):
     assert document_of(vocabulary, label).style == style

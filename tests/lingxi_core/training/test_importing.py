@@ -81,7 +81,7 @@ def test_a_bad_row_is_named_and_costs_no_other(tmp_path):
     (tmp_path / "in.jsonl").write_text("\n".join([*rows[:2], '{"text": "cut', *rows[2:]]))
     status, out, errors = run("corpus", tmp_path / "in.jsonl", "--out", tmp_path / "out")
     assert not status
-    assert "in.jsonl, line 3, is not a JSON object" in errors
+    assert "in.jsonl, line 3, is not valid JSON" in errors
     assert "Kept 8 poems" in out
 
 
