@@ -28,10 +28,10 @@ _POEMS_A_JOB = 8
 class Poet:
     """Safe to share between threads: their jobs are batched together."""
 
-    def __init__(self, folder: Folder, network: Network) -> None:
+    def __init__(self, folder: Folder, network: Network, blocked: Iterable[str] = ()) -> None:
         self._folder = folder
         self.device, self.precision = str(network.device), network.precision
-        self._materials = Materials.of(folder)
+        self._materials = Materials.of(folder, blocked)
         self._engine = start_engine(network)
         # A thread that is still inside torch when Python exits aborts the process.
         atexit.register(self._engine.close)
@@ -42,10 +42,14 @@ class Poet:
         folder: str | PathLike[str] | None = None,
         device: str = "auto",
         precision: str = "auto",
+        blocked: Iterable[str] = (),
     ) -> Self:
-        """The shipped model, or the one in `folder`. Raises ModelError if it cannot be used."""
+        """The shipped model, or the one in `folder`. Raises ModelError if it cannot be used.
+
+        It never writes the `blocked` words, nor those on the default list.
+        """
         opened = Folder.open(None if folder is None else Path(folder))
-        return cls(opened, load_network(opened, device, precision))
+        return cls(opened, load_network(opened, device, precision), blocked)
 
     def write(self, title: str = "", **options: Any) -> Poem:
         return self.run(Request(title=title, **options)).poems[0]

@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     lingxi_model: UserPath | None = None
     lingxi_device: Annotated[str, _folded] = "auto"
     lingxi_precision: Annotated[Precision, _folded] = "auto"
+    lingxi_blocklist: UserPath | None = None
     lingxi_font: UserPath | None = None
 
     @classmethod

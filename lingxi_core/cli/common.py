@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from lingxi_core.settings import Settings
+from lingxi_core.text.blocklist import Blocklist
 
 if TYPE_CHECKING:
     from lingxi_core.poet import Poet
@@ -19,7 +20,10 @@ def load_poet() -> "Poet":
     from lingxi_core.poet import Poet
 
     settings = Settings.load()
-    return Poet.load(settings.lingxi_model, settings.lingxi_device, settings.lingxi_precision)
+    blocked = Blocklist.read(settings.lingxi_blocklist).words if settings.lingxi_blocklist else ()
+    return Poet.load(
+        settings.lingxi_model, settings.lingxi_device, settings.lingxi_precision, blocked
+    )
 
 
 def print_json(**row: object) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lingxi_core.decoding import keywords
 from lingxi_core.decoding.asks import Mask
-from lingxi_core.decoding.guards import Guards
+from lingxi_core.decoding.guards import Guards, bare
 from lingxi_core.decoding.keywords import Keyword
 from lingxi_core.decoding.layout import Layout
 from lingxi_core.decoding.lexicon import Piece, Rule
@@ -125,6 +125,9 @@ class Form:
         if self._begins(draft):
             word = self.layout.acrostic[draft.number] + word[1:]
         elif not pieces and self._guards and self._guards.stutters(draft.lines, draft.text, word):
+            return None
+        before = bare(draft.text)
+        if self.layout.materials.blocked.completed(before + bare(word), len(before)):
             return None
         return draft._replace(
             body=(*draft.body, token),

@@ -1,6 +1,6 @@
 """The fixed part of a poem's form: its prompts, and what each line must hold and has room for."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +12,8 @@ from lingxi_core.decoding.rhyming import Scheme
 from lingxi_core.errors import InputError
 from lingxi_core.model.folder import Folder
 from lingxi_core.request import Request
-from lingxi_core.text import passage
+from lingxi_core.text import blocklist, passage
+from lingxi_core.text.blocklist import Blocklist
 from lingxi_core.text.normalise import ANY_HAN, canonical, traditionalise
 
 # The longest line, unless the request says otherwise.
@@ -33,11 +34,13 @@ class Materials:
     known_lines: Container[str]
     context: int
     last_common_id: int
+    blocked: Blocklist
 
     @classmethod
-    def of(cls, folder: Folder) -> Self:
-        lexicon = Lexicon(folder.vocabulary)
-        return cls(lexicon, folder.known_lines, folder.context, folder.card.last_common_id)
+    def of(cls, folder: Folder, blocked: Iterable[str] = ()) -> Self:
+        lexicon, common = Lexicon(folder.vocabulary), folder.card.last_common_id
+        words = Blocklist([*Blocklist.read(blocklist.DEFAULT).words, *blocked])
+        return cls(lexicon, folder.known_lines, folder.context, common, words)
 
 
 class Layout:
@@ -51,6 +54,9 @@ class Layout:
         self.first = sum(map(bool, self.before))
         # Where writing stops: the "lines" task writes one line of the poem.
         self.stop = self.first + 1 if request.task == "lines" else self.lines
+        for text in (request.acrostic, *request.keywords):
+            if word := materials.blocked.find(text):
+                raise InputError("The poet does not write the word {word}.", word=word)
         self._encode()
         self.due = self._plan_keywords()
         self._check_acrostic()

@@ -75,7 +75,7 @@ def _plan_titles(empty: Result, materials: Materials) -> Task:
         raise InputError("That is more than the model can hold: ask for fewer or shorter lines.")
 
     def decoder() -> Steps[Result]:
-        names = yield from titles.name(lexicon, Node().extend(ids), request.top)
+        names = yield from titles.name(materials, Node().extend(ids), request.top)
         return _filled(empty, [(n.text, request.given, n.perplexity, n.score) for n in names])
 
     return Task(decoder(), len(ids) + 1 + titles.slots(request.top), heavy=False)
@@ -86,7 +86,7 @@ def _title(walk: Walk, body: Iterable[int]) -> Steps[str]:
     if walk.request.title:
         return walk.request.title
     node = walk.root.extend([*walk.layout.untitled_prompt, *body])
-    names = yield from titles.name(walk.form.lexicon, node, 1)
+    names = yield from titles.name(walk.layout.materials, node, 1)
     return names[0].text if names else ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lingxi_core.decoding.asks import Ask, Mask, Node, Steps, Top
-from lingxi_core.decoding.layout import TITLE_TOKENS
+from lingxi_core.decoding.layout import TITLE_TOKENS, Materials
 from lingxi_core.decoding.lexicon import Lexicon, Rule
 from lingxi_core.text.tokens import END, TITLE
 
@@ -37,8 +37,9 @@ def _width(count: int) -> int:
     return count + 3
 
 
-def name(lexicon: Lexicon, passage: Node, count: int) -> Steps[list[Title]]:
+def name(materials: Materials, passage: Node, count: int) -> Steps[list[Title]]:
     """The likeliest titles, by beam search, for the untitled passage that ends at this node."""
+    lexicon = materials.lexicon
     end, beam = passage.child(END), [Title("", (), 0.0)]
     found: dict[str, Title] = {}
     for length in range(TITLE_TOKENS):
@@ -46,6 +47,7 @@ def name(lexicon: Lexicon, passage: Node, count: int) -> Steps[list[Title]]:
         mask = Mask(lexicon.allowed(Rule(room, also=(TITLE,) if length else ())))
         nodes = [end.extend(title.tokens) for title in beam]
         beam = yield from _grow(lexicon, beam, nodes, mask, _width(count))
+        beam = [title for title in beam if not materials.blocked.find(title.text)]
         for title in beam:
             if title.tokens[-1] == TITLE:
                 found.setdefault(title.text, title)

@@ -15,6 +15,7 @@ from lingxi_core.decoding.walk import Walk
 from lingxi_core.model.card import Card
 from lingxi_core.model.folder import CARD, SHIPPED
 from lingxi_core.model.picker import pick
+from lingxi_core.text.blocklist import Blocklist
 from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, START
 from lingxi_core.text.vocabulary import Vocabulary
 
@@ -79,8 +80,8 @@ def name_of(node):
     return " ".join("/" if token == NEWLINE else VOCABULARY.tokens[token] for token in body)
 
 
-def materials(known=(), context=512):
-    return Materials(LEXICON, frozenset(known), context, FIRST_WORD - 1)
+def materials(known=(), context=512, blocked=()):
+    return Materials(LEXICON, frozenset(known), context, FIRST_WORD - 1, Blocklist(blocked))
 
 
 def resolved(**options):
@@ -91,8 +92,10 @@ def walk_for(**options):
     return Walk(Form(Layout(resolved(**options), materials())))
 
 
-def task_for(known=(), context=512, **options):
-    return tasks.plan(resolved(**options), materials(known, context), range(5), lambda _: None)
+def task_for(known=(), context=512, blocked=(), **options):
+    return tasks.plan(
+        resolved(**options), materials(known, context, blocked), range(5), lambda _: None
+    )
 
 
 def run(table, **options):

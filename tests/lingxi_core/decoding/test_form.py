@@ -83,6 +83,18 @@ def test_a_known_line_is_never_returned(decoder):
         assert not set(poem.lines) & set(known)
 
 
+@pytest.mark.parametrize("decoder", DECODERS[::2], ids=str)
+def test_a_blocked_word_is_never_written_even_raw_or_in_pieces(decoder):
+    table = bigram_table(
+        {start: {"月": 0.6, "月光": 0.3, "风": 0.1} for start in "^/"}
+        | {"月": {"光": 0.6, "，": 0.3, "/": 0.1}, "，": {"光": 0.9, "风": 0.1}}
+    )
+    for poem in run(table, blocked=["月光"], raw=True, lines=3, **decoder).poems:
+        assert "月光" not in poem.text.replace("，", "")
+    with pytest.raises(InputError, match="does not write the word 月光"):
+        run(table, blocked=["月光"], keywords="月光", **decoder)
+
+
 def test_a_poem_is_finished_inside_the_context():
     words = {"远方": 0.3, "河流": 0.3, "风": 0.2, "我": 0.2}
     runner = bigram_table(dict.fromkeys(["^", "/", *words], words))
