@@ -1,0 +1,123 @@
+"""The evaluation command."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lingxi_core.cli.common import Json, print_json
+from lingxi_core.errors import InputError, LingxiError
+from lingxi_core.evaluation import references
+from lingxi_core.fields import read_whole, shown
+from lingxi_core.poem_files import read_poems
+from lingxi_core.settings import Settings
+
+if TYPE_CHECKING:
+    from lingxi_core.evaluation.tables import Table
+
+STUDY_NAMES = ("samplers", "rhyme", "search", "form", "ladders")
+MOST_POEMS, MOST_TITLES, MOST_SEED = 20_000, 1000, 2**32 - 1
+
+
+def evaluate(
+    studies: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="STUDY", help=f"{', '.join(STUDY_NAMES)}; all by default."),
+    ] = None,
+    reference: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Human poems that the model has not seen."),
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For tables and plots. Run again to resume.")
+    ] = Path("evaluation"),
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model folder, in place of LINGXI_MODEL.")
+    ] = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The training poems, to count copied lines exactly."),
+    ] = None,
+    poems: Annotated[str, typer.Option(metavar="N", help="Poems for each setting.")] = "100",
+    titles: Annotated[str, typer.Option(metavar="N", help="Titles for each search.")] = "30",
+    seed: Annotated[str, typer.Option(metavar="N", help="Picks the titles and the draws.")] = "0",
+    json: Json = False,
+) -> None:
+    """Compare the samplers, rhyme modes and searches as the papers do, with plots."""
+    chosen = _studies(studies)
+    sizes = [
+        read_whole(poems, "poems", references.FEWEST, MOST_POEMS),
+        read_whole(titles, "titles", references.FEWEST, MOST_TITLES),
+    ]
+    luck = read_whole(seed, "seed", 0, MOST_SEED)
+    if not find_spec("matplotlib"):
+        raise LingxiError('Evaluation needs an extra: run `pip install ".[eval]"` in the checkout.')
+    if corpus:
+        _check_corpus(corpus)
+    humans = _references(reference, max(sizes), luck)
+
+    from lingxi_core.evaluation import report
+    from lingxi_core.evaluation.journal import Journal
+    from lingxi_core.evaluation.lab import Lab
+    from lingxi_core.evaluation.plan import Plan
+    from lingxi_core.model.folder import Folder
+
+    settings = Settings.load()
+    folder = Folder.open(model or settings.lingxi_model)
+    plan = Plan(folder, humans, sizes[0], sizes[1], luck, corpus)
+    with (
+        closing(Journal(out)) as journal,
+        closing(Lab(folder, journal, settings.lingxi_device, settings.lingxi_precision)) as lab,
+    ):
+        for study in chosen:
+            _print(report.evaluate(study, plan, lab, out), json)
+    print(f"The tables and plots are in {out}.", file=sys.stderr)
+
+
+def _studies(typed: list[str] | None) -> list[str]:
+    names = [name for text in typed or () for name in text.lower().replace(",", " ").split()]
+    for name in names:
+        if name not in STUDY_NAMES:
+            raise InputError(
+                "A study is one of {choices}, not {value}.",
+                choices=", ".join(STUDY_NAMES), value=shown(name),
+            )  # fmt: skip
+    return list(dict.fromkeys(names or STUDY_NAMES))
+
+
+def _check_corpus(path: Path) -> None:
+    """Now, and not after an hour of writing. It is read a second time then."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError("The corpus must be a file or a folder, not a pipe.")
+    if not sum(1 for _ in read_poems(path)):
+        raise InputError("{path} holds no poems.", path=path)
+
+
+def _references(path: Path | None, count: int, seed: int) -> list[references.Reference]:
+    if path is None:
+        print("With no --reference, there are no human poems to compare with.", file=sys.stderr)
+        return references.common_titles(count)
+    found = references.choose(path, count, seed)
+    if len(found) < count:
+        print(f"{path} has only {len(found)} different poems to use.", file=sys.stderr)
+    if unlike := sum(not poem.whole for poem in found):
+        print(
+            f"{unlike} reference poems are short or untitled, so compare less well.",
+            file=sys.stderr,
+        )
+    return found
+
+
+def _print(tables: Sequence["Table"], json: bool) -> None:
+    from lingxi_core.evaluation.tables import as_markdown
+
+    for table in tables:
+        if json:
+            for row in table.flat():
+                print_json(table=table.name, **row)
+        else:
+            print(f"{table.caption}\n\n{as_markdown(table)}", flush=True)

@@ -1,0 +1,33 @@
+"""The card's ladders as a user meets them, with guidance and the guards on."""
+
+from lingxi_core.evaluation import figures
+from lingxi_core.evaluation.intervals import Estimate
+from lingxi_core.evaluation.plan import LINES, Plan, trials
+from lingxi_core.evaluation.tables import Table
+from lingxi_core.evaluation.trials import Run, Setting
+from lingxi_core.request import SAMPLERS
+
+SEARCH = "search"
+
+
+def settings(plan: Plan) -> list[Setting]:
+    found = plan.human(trials(plan.requests(plan.guided, lines=LINES)))
+    for name, knob in SAMPLERS.items():
+        for step, value in enumerate(plan.folder.card.ladders[knob], 1):
+            requests = plan.requests(plan.guided, sampler=name, wildness=step, lines=LINES)
+            found.append(Setting(name, f"{knob}={value:g}", trials(requests)))
+    for step, value in enumerate(plan.folder.card.ladders["flatten"], 1):
+        requests = plan.requests(plan.few_titles, task="search", wildness=step, lines=LINES)
+        found.append(Setting(SEARCH, f"flatten={value:g}", trials(requests, reread=5)))
+    return found
+
+
+def tables(runs: list[Run], plan: Plan) -> list[Table]:
+    rows = []
+    for calmer, run in zip([None, *runs], runs, strict=False):
+        found = {"perplexity": figures.perplexity(run), "ratio_to_calmer": Estimate()}
+        if calmer and calmer.method == run.method:
+            found["ratio_to_calmer"] = figures.perplexity_ratio(run, calmer)
+        rows.append(figures.row(run, found | figures.repetition(run)))
+    plotted = ("perplexity", "ratio_to_calmer", "repeats")
+    return [Table("ladders", "The ladders, from calm to wild", rows, plotted)]

@@ -1,0 +1,121 @@
+"""The Lingxi paper's sweep: every sampler bare, over the paper's own grid."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from lingxi_core import limits
+from lingxi_core.evaluation import figures, metrics
+from lingxi_core.evaluation.intervals import Estimate, jackknife, mean, replicates, share
+from lingxi_core.evaluation.plan import HUMAN, Plan, trials
+from lingxi_core.evaluation.tables import Figures, Row, Table
+from lingxi_core.evaluation.trials import OPENING_TOKENS, Run, Setting, Text, Trial
+from lingxi_core.request import SAMPLERS
+
+_P = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
+_Q = (0.2, 0.4, 0.6)
+_GRID = {
+    "nucleus": _P,
+    "top-k": (10, 20, 50, 100, 200, 500, 1000, 2000),
+    "temperature": (0.6, 0.7, 0.8, 0.9, 1.1),
+    "mirostat": (2, 3, 4, 5, 6),
+    "typical": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99),
+}
+# Enough that nearly every poem outlasts its opening.
+_LINES = 16
+# Entropy grows with the number of lines, so it is taken over as many of each poem.
+_RHYME_LINES = 5
+_BASE = "nucleus"
+
+
+def settings(plan: Plan) -> list[Setting]:
+    def openings(**options: Any) -> list[Trial]:
+        requests = plan.requests(plan.poems, raw=True, style="any", lines=_LINES, **options)
+        return trials(requests, kind="opening")
+
+    flattened = [
+        Setting(f"ns-fh q={q}", f"p={p}", openings(sampler="ns-fh", q=q, p=p))
+        for q in _Q
+        for p in _P
+        if p >= q
+    ]
+    others = [
+        Setting(name, f"{SAMPLERS[name]}={v}", openings(sampler=name, **{SAMPLERS[name]: v}))
+        for name, values in _GRID.items()
+        for v in values
+    ]
+    return [*plan.human(openings(), limits.MAX_LINES), *flattened, *others]
+
+
+def _ent4(text: Text) -> float | None:
+    """Only at the full length: a shorter text has less, repeats or none."""
+    return metrics.ngram_entropy(text.tokens, 4) if len(text.tokens) == OPENING_TOKENS else None
+
+
+def _rhyme_entropy(text: Text) -> float | None:
+    lines = text.verses[:_RHYME_LINES]
+    return metrics.rhyme_entropy(lines) if len(lines) == _RHYME_LINES else None
+
+
+def _average(measure: Callable[[Text], float | None]) -> Callable[[Sequence[Text]], float]:
+    return lambda texts: mean(map(measure, texts)).value
+
+
+_STATISTICS: dict[str, Callable[[Sequence[Text]], float]] = {
+    "surprise": _average(lambda text: text.surprise),
+    "zipf": lambda texts: metrics.zipf(text.tokens for text in texts),
+    "ent4": _average(_ent4),
+    "self_bleu5": lambda texts: metrics.self_bleu([text.tokens for text in texts], 5),
+    "repeats": _average(figures.repeats),
+    "rhyme_entropy": _average(_rhyme_entropy),
+}
+# For each statistic, its `replicates`.
+Point = dict[str, list[float]]
+
+
+def tables(runs: list[Run], plan: Plan) -> list[Table]:
+    points = [{n: replicates(s, run.texts) for n, s in _STATISTICS.items()} for run in runs]
+    curves: dict[str, list[Point]] = {}
+    for run, point in zip(runs, points, strict=True):
+        curves.setdefault(run.method, []).append(point)
+    compared = tuple(name for name in _STATISTICS if name != "surprise")
+    gaps = [
+        Row(name, "", len(runs[0].trials), {m: _gap(curve, curves[_BASE], m) for m in compared})
+        for name, curve in curves.items()
+        if name not in (HUMAN, _BASE)
+    ]
+    rows = [figures.row(run, _figures(run, p)) for run, p in zip(runs, points, strict=True)]
+    plotted = ("zipf", "ent4", "self_bleu5", "ent4_under_4", "repeats", "rhyme_entropy")
+    return [
+        Table("samplers", "The samplers' trade-off curves", rows, plotted, against="perplexity"),
+        Table("gaps", "Difference from nucleus sampling at the same perplexity", gaps, compared),
+    ]
+
+
+def _figures(run: Run, point: Point) -> Figures:
+    entropies = [value for text in run.texts if (value := _ent4(text)) is not None]
+    return {
+        "perplexity": figures.perplexity(run),
+        "zipf": jackknife(point["zipf"]),
+        "ent4": mean(entropies),
+        "self_bleu5": jackknife(point["self_bleu5"]).within(0, 1),
+        "ent4_under_4": share(value < 4 for value in entropies),
+        **figures.repetition(run),
+        "rhyme_entropy": mean(map(_rhyme_entropy, run.texts)),
+    }
+
+
+def _gap(curve: list[Point], base: list[Point], name: str) -> Estimate:
+    """How far one curve lies above another, on average, where both have the same perplexity."""
+    reach = [point["surprise"][0] for point in base]
+    shared = [point for point in curve if min(reach) <= point["surprise"][0] <= max(reach)]
+    if not shared:
+        return Estimate()
+
+    def replicate(n: int) -> float:
+        xs, ys = zip(*sorted((point["surprise"][n], point[name][n]) for point in base), strict=True)
+        return fmean(p[name][n] - float(np.interp(p["surprise"][n], xs, ys)) for p in shared)
+
+    return jackknife([replicate(n) for n in range(min(len(p[name]) for p in (*base, *shared)))])

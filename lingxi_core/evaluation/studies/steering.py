@@ -1,0 +1,50 @@
+"""What guidance does for a poem's fit to its title, and the penalty for its repeats."""
+
+from typing import Any
+
+from lingxi_core.evaluation import figures
+from lingxi_core.evaluation.intervals import mean, share
+from lingxi_core.evaluation.plan import LINES, Plan
+from lingxi_core.evaluation.tables import Figures, Table
+from lingxi_core.evaluation.trials import Run, Setting, Trial
+
+_VALUES = {"guidance": (0, 0.25, 0.5, 1, 2), "penalty": (0, 0.75, 1.5, 3)}
+_RIVALS = 9
+
+
+def settings(plan: Plan) -> list[Setting]:
+    titles = list(dict.fromkeys(poem.title for poem in plan.references[: plan.guided]))
+    sizes = {title: len(plan.folder.vocabulary.encode(title)) for title in titles if title}
+
+    def rivals(title: str) -> tuple[str, ...]:
+        """Those nearest in length: a shorter title is likelier whatever the poem."""
+        others = [other for other in sizes if other != title and title]
+        return tuple(sorted(others, key=lambda other: abs(sizes[other] - sizes[title]))[:_RIVALS])
+
+    def poems(**options: Any) -> list[Trial]:
+        requests = plan.requests(plan.guided, lines=LINES, **options)
+        return [Trial(kind="poem", request=r, reread=1, rivals=rivals(r.title)) for r in requests]
+
+    steered = [
+        Setting(name, f"{value:g}", poems(**{name: value}))
+        for name, values in _VALUES.items()
+        for value in values
+    ]
+    return [*plan.human(poems()), *steered]
+
+
+def tables(runs: list[Run], plan: Plan) -> list[Table]:
+    rows = [figures.row(run, _figures(run)) for run in runs]
+    plotted = ("named", "fit", "title_uses", "perplexity", "repeats", "loops")
+    return [Table("steering", "Guidance and the repeat penalty", rows, plotted)]
+
+
+def _figures(run: Run) -> Figures:
+    uses = ("\n".join(lines).count(r.title) for r, lines in figures.asked(run) if r.title)
+    return {
+        "named": share(text.named for text in run.texts),
+        "fit": mean(text.fit for text in run.texts),
+        "title_uses": mean(uses).within(0),
+        "perplexity": figures.perplexity(run),
+        **figures.repetition(run),
+    }
