@@ -67,7 +67,7 @@ async def typed_value(turn: Turn, text: str, name: str) -> None:
         changes = _READERS[name](text) or {name: text}
     else:
         value, others = split_options(text)
-        changes = ({name: value.removesuffix("行")} if value else {}) | others
+        changes = ({name: value} if value else {}) | others
     await _change_and_confirm(turn, changes)
 
 

@@ -3,6 +3,7 @@
 In chat a search method counts as a sampler, so `sampler` may also be best-k, beam and so on.
 """
 
+import re
 from typing import Annotated, Any
 
 from pydantic import BaseModel
@@ -16,6 +17,13 @@ from lingxi_core.text.normalise import unwrap
 DEFAULT_SAMPLER = "ns-fh"
 KNOBS = SAMPLERS | dict.fromkeys(METHODS, "flatten")
 _SAMPLER_ALIASES = {"topp": "nucleus", "温度": "temperature", "核采样": "nucleus", "搜索": "best-k"}
+_COUNTS = ("lines", "length", "longest", "top", "wildness")
+_NUMERALS = {"两": 2, "兩": 2} | {
+    tens + unit: 10 * ten + one
+    for ten, tens in enumerate(("", "十", "二十", "三十"))
+    for one, unit in enumerate(("", *"一二三四五六七八九"))
+    if ten or one
+}
 _RHYME_DETAILS = ("scheme", "rhyme_mode", "rhyme_threshold")
 
 
@@ -45,7 +53,15 @@ def merge(base: Options, typed: Options) -> Options:
 def _read(name: str, value: Any) -> Any:
     if value is None:
         return None
+    if name in _COUNTS and isinstance(value, str):
+        value = _count(value)
     return read_sampler(value) if name == "sampler" else getattr(Request(**{name: value}), name)
+
+
+def _count(text: str) -> str:
+    """8行, 十二 and 七言 as plain numbers."""
+    bare = re.sub(r"\s*[个個]?[行字言句首]$", "", text.strip())
+    return str(_NUMERALS.get(bare, bare or text))
 
 
 def _implied_sampler(base: Options, changes: Options) -> Options:

@@ -8,8 +8,8 @@ OPTIONS = {
     "temperature": N_("Temperature"),
     "surprise": N_("Surprise"),
     "flatten": N_("Flattening"),
-    "guidance": N_("Title guidance"),
-    "penalty": N_("Repeat penalty"),
+    "guidance": N_("Guidance"),
+    "penalty": N_("Penalty"),
     "lines": N_("Lines"),
     "style": N_("Style"),
     "longest": N_("Longest line"),
@@ -53,4 +53,4 @@ def value_label(_: Texts, value: object) -> str:
 
 def ladder_marks(step: int, steps: int = 5) -> str:
     """Where a step, counted from 0, stands between calm and wild."""
-    return "".join("●" if place == step else "○" for place in range(steps))
+    return "".join("●" if place == step else "·" for place in range(steps))

@@ -66,7 +66,7 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
         (50.0, 100.0, 250.0, 500.0, 1000.0),
     ),
 }
-_ON_MAIN = ("rhyme", "lines", "style")
+_ON_MAIN = ("lines", "style", "rhyme")
 _ON_ADVANCED = ("guidance", "penalty", "longest", "length", "rhyme_mode", "rhyme_threshold")
 _TYPED = set(PAGES) - {"sampler", "style", "rhyme_mode"}
 

@@ -52,7 +52,7 @@ def paragraphs(*parts: str | None) -> Markup:
 
 
 def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return text if len(text) <= most else text[: most - 1].rstrip(" /") + "…"
 
 
 def rows(items: Sequence[T], width: int) -> list[Sequence[T]]:

@@ -129,6 +129,11 @@ def test_rhymes(text, options):
     assert merge({"rhyme": "off"}, rhyme_options(text)) == options
 
 
+@pytest.mark.parametrize(("typed", "count"), [("８行", 8), ("十", 10), ("三十二行", 32), ("两", 2)])
+def test_counts_in_chinese(typed, count):
+    assert merge({}, {"lines": typed}) == {"lines": count}
+
+
 def test_languages():
     assert [read_language(t) for t in ("EN", "繁體", "auto")] == ["en", "zh-hant", None]
 

@@ -36,10 +36,10 @@ def test_the_footer_repeats_the_poem(chat):
 
 def test_wilder_and_calmer_walk_the_ladder_and_keep_every_version(chat):
     first = ask(chat, "/poem 渡口 lines=2")
-    assert first.button("再来 ○○●○○")
+    assert first.button("再来 ··●··")
     wilder = press_for_poem(chat, first, "大胆些")
     wildest = press_for_poem(chat, wilder, "大胆些")
-    assert wildest.button("再来 ○○○○●")
+    assert wildest.button("再来 ····●")
     assert "最大胆" in chat.press(wildest, "大胆些").text
     calmer = press_for_poem(chat, first, "收敛些")
     qs = [float(re.search(r"q=([\d.]+)", footer(p))[1]) for p in (calmer, first, wilder, wildest)]

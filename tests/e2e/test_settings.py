@@ -45,8 +45,8 @@ def test_the_panel_in_plain_and_advanced_mode(chat):
     chat.send("/lines 2")
     chat.wait_for()
     panel = after_press(chat, answer_to(chat, "/settings"), "狂放")
-    assert "○○○○●" in panel.text
-    assert ask(chat, "渡口").button("再来 ○○○○●")
+    assert "····●" in panel.text
+    assert ask(chat, "渡口").button("再来 ····●")
 
     advanced = after_press(chat, after_press(chat, panel, "高级"), "temperature")
     page = after_press(chat, advanced, "温度")
