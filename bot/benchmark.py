@@ -24,7 +24,7 @@ from lingxi_core.settings import Settings
 from worker.client import JobClient
 from worker.contract import Finished
 
-TITLE, CROWD, JOBS = "渡口", 16, 100
+TITLE, CROWD, JOBS = "渡口", 16, 1000
 _PATIENCE = 600
 # Telegram's rate limits aside: they would be all that was measured.
 _UNHURRIED = {
