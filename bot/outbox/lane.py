@@ -19,15 +19,16 @@ log = logging.getLogger(__name__)
 # With waits of 1, 2, 4 ... 30 seconds, about ten minutes of an outage.
 MAX_FAILURES = 24
 LONGEST_BACKOFF = 30
+CROWDED_SECONDS = 0.5
 
 Put = Callable[[Slot, View | Call], Awaitable[None]]
 
 
 class Lane:
-    def __init__(self, pace: Pace, put: Put) -> None:
+    def __init__(self, pace: Pace, put: Put, is_crowded: Callable[[], bool]) -> None:
         self.pace = pace
         self.letters: list[Letter] = []
-        self._put = put
+        self._put, self._is_crowded = put, is_crowded
         self._changed = asyncio.Event()
 
     def add(self, letter: Letter) -> Letter:
@@ -47,11 +48,17 @@ class Lane:
         """Returns once the lane is empty and its rate has nothing left to remember."""
         while self.letters or time.monotonic() < self.pace.forgotten_at:
             letter = min(self.letters, key=lambda waiting: waiting.minor, default=None)
-            due = self.pace.next_time(letter.minor) if letter else self.pace.forgotten_at
+            due = self._due(letter) if letter else self.pace.forgotten_at
             if letter and due <= time.monotonic():
                 await self._attempt(letter)
             else:
                 await self._sleep_until(due)
+
+    def _due(self, letter: Letter) -> float:
+        due = self.pace.next_time(letter.minor)
+        if letter.minor and self._is_crowded():
+            return max(due, time.monotonic() + CROWDED_SECONDS)
+        return due
 
     async def _sleep_until(self, due: float) -> None:
         self._changed.clear()

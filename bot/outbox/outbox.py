@@ -28,6 +28,8 @@ class Outbox:
         self._bot, self._rates, self._on_migrated = bot, rates, on_migrated
         self._lanes: dict[int, Lane] = {}
         self._overall = asyncio.Semaphore(rates.total_per_second)
+        # Calls that wait for the overall rate or still count against it.
+        self._in_demand = 0
         self._tasks = Background()
 
     def send(self, place: Place, view: View, reply_to: int | None = None) -> Awaitable[bool]:
@@ -46,7 +48,7 @@ class Outbox:
 
     def typing(self, place: Place, action: str = ChatAction.TYPING) -> None:
         lane = self._lanes.get(place.chat)
-        if not (lane and lane.pace.is_held(time.monotonic())) and not self._overall.locked():
+        if not (lane and lane.pace.is_held(time.monotonic())) and not self._is_crowded():
             self._at_once(self._bot.send_chat_action(place.chat, action, place.topic))
 
     def answer_press(self, query: str, text: str | None = None) -> None:
@@ -72,7 +74,8 @@ class Outbox:
     def _post(self, letter: Letter) -> Awaitable[bool]:
         place = letter.slot.place
         if place.chat not in self._lanes:
-            self._lanes[place.chat] = Lane(Pace(self._rates, place.is_group), self._put)
+            pace = Pace(self._rates, place.is_group)
+            self._lanes[place.chat] = Lane(pace, self._put, self._is_crowded)
             self._tasks.start(self._run_lane(place.chat))
         # Several callers may wait for one letter, and none may cancel it for the others.
         return asyncio.shield(self._lanes[place.chat].add(letter).delivered)
@@ -92,11 +95,20 @@ class Outbox:
             await self._put_within_overall_rate(slot, content)
 
     async def _put_within_overall_rate(self, slot: Slot, content: View | Call) -> None:
+        self._in_demand += 1
         await self._overall.acquire()
         try:
             await letters.put(self._bot, slot, content)
         finally:
-            asyncio.get_running_loop().call_later(1, self._overall.release)
+            asyncio.get_running_loop().call_later(1, self._release)
+
+    def _release(self) -> None:
+        self._in_demand -= 1
+        self._overall.release()
+
+    def _is_crowded(self) -> bool:
+        """Progress gets half of the overall rate at most, so that no poem queues behind it."""
+        return self._in_demand >= self._rates.total_per_second / 2
 
     def _at_once(self, call: Awaitable[Any]) -> None:
         """For calls that are not messages: no rate holds them, and a late one is of no use."""

@@ -71,6 +71,17 @@ async def test_a_flood_stays_within_telegrams_rates(telegram, open_outbox):
     assert telegram.refused() == []
 
 
+async def test_no_poem_queues_behind_a_crowds_progress(telegram, open_outbox):
+    outbox, chats = (
+        open_outbox(Rates(total_per_second=4)),
+        [telegram.private_chat() for _ in range(30)],
+    )
+    for chat in chats[1:]:
+        outbox.show_progress(Slot(Place(chat=chat.id)), View("正在写"))
+    assert await outbox.send(Place(chat=chats[0].id), View("诗"))
+    assert chats[0].id in [call.chat_id for call in telegram.calls("sendMessage")[:10]]
+
+
 async def test_waiting_edits_become_one(telegram, open_outbox):
     outbox, chat = open_outbox(), telegram.private_chat()
     slot = Slot(Place(chat=chat.id))
