@@ -100,8 +100,9 @@ class _Service:
 class RedisServer(_Service):
     """On a unix socket, or with a password on a loopback port. Its data outlasts a restart."""
 
-    def __init__(self, password=None):
+    def __init__(self, password=None, fsync="no"):
         super().__init__()
+        self._fsync = fsync
         if password:
             port = str(free_port())
             self._listen = ["--bind", "127.0.0.1", "--port", port, "--requirepass", password]
@@ -111,7 +112,7 @@ class RedisServer(_Service):
             self.url = f"unix://{self.folder}/redis.sock"
 
     def start(self):
-        durable = ["--appendonly", "yes", "--appendfsync", "no", "--save", ""]
+        durable = ["--appendonly", "yes", "--appendfsync", self._fsync, "--save", ""]
         self._launch([find_server(), *self._listen, *durable])
         return self.wait_until_ready()
 

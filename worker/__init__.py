@@ -1,5 +1,5 @@
 """The job queue.
 
-A front end imports `contract` and `client`, and may share `connection` and `settings`. The rest
-is the worker's process.
+A front end imports `contract` and `client`, and may share `connection`, `logs` and `settings`.
+The rest is the worker's process.
 """

@@ -124,6 +124,8 @@ class WorkerInfo(_Frozen):
     # Jobs that it runs now, and tokens since it started.
     jobs: int = 0
     tokens: int = 0
+    # Over the last ten seconds.
+    tokens_per_second: float = 0.0
 
 
 class QueueStatus(_Frozen):

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -12,6 +14,8 @@ from worker.ledger import Ledger
 log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 1.0
+# The beats over which a worker's speed is taken.
+SPEED_BEATS = 10
 
 
 class Heartbeat(threading.Thread):
@@ -22,6 +26,7 @@ class Heartbeat(threading.Thread):
         # Unlike an Event, this is safe in a signal handler that interrupts another.
         self._stops: SimpleQueue[bool] = SimpleQueue()
         self._connected = True
+        self._counts: deque[tuple[float, int]] = deque(maxlen=SPEED_BEATS + 1)
 
     def run(self) -> None:
         self._beat()
@@ -39,10 +44,17 @@ class Heartbeat(threading.Thread):
         except Empty:
             return False
 
+    def _with_speed(self, info: WorkerInfo) -> WorkerInfo:
+        now = time.monotonic()
+        self._counts.append((now, info.tokens))
+        then, tokens = self._counts[0]
+        speed = (info.tokens - tokens) / max(now - then, BEAT_SECONDS)
+        return info.model_copy(update={"tokens_per_second": round(speed, 1)})
+
     def _beat(self) -> None:
         try:
             self._ledger.sweep()
-            self._ledger.beat(self._describe())
+            self._ledger.beat(self._with_speed(self._describe()))
         except Unavailable as error:
             if self._connected:
                 log.warning("%s The worker keeps trying.", error)

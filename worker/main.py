@@ -1,6 +1,7 @@
 """The `lingxi-worker` command."""
 
 import argparse
+import asyncio
 import logging
 import signal
 import sys
@@ -8,6 +9,8 @@ import warnings
 from importlib.metadata import version
 
 from lingxi_core import LingxiError
+from worker import logs
+from worker.client import JobClient
 from worker.settings import WorkerSettings
 
 DESCRIPTION = """\
@@ -20,25 +23,29 @@ Settings come from the environment, or from a .env file in the working folder:
   LINGXI_MODEL            a model folder (default: the shipped model)
   LINGXI_DEVICE           auto, cpu, cuda or cuda:N (auto: CUDA when present)
   LINGXI_PRECISION        auto, int8 or float
+  LINGXI_BLOCKLIST        a file of further words that the model must not write
   LINGXI_WORKER_JOBS      jobs batched at once ({lingxi_worker_jobs})
   LINGXI_WORKER_SEARCHES  how many of them may be searches ({lingxi_worker_searches})
   LINGXI_WORKER_DRAIN     seconds that running jobs get at a stop ({lingxi_worker_drain})
   LINGXI_WORKER_NAME      its name in the queue's status (default: the host's)
   LINGXI_LOG_LEVEL        debug, info, warning or error ({lingxi_log_level})
+  LINGXI_LOG_FORMAT       text or json ({lingxi_log_format})
 
 SIGTERM or Ctrl-C lets running jobs finish. A second one hands them back at once.
 """
 
 
 def main() -> None:
-    _parse_arguments()
+    arguments = _parse_arguments()
     # Until the worker takes jobs there is nothing to drain. A container's first process would
     # ignore a signal that has no handler.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
     try:
         settings = WorkerSettings.load()
-        _set_up_logging(settings.lingxi_log_level)
+        _set_up_logging(settings)
+        if arguments.health:
+            return asyncio.run(_check_health(settings))
         # Imported late, so that --help need not wait for Celery.
         from worker.service import serve
 
@@ -47,7 +54,7 @@ def main() -> None:
         sys.exit(str(error))
 
 
-def _parse_arguments() -> None:
+def _parse_arguments() -> argparse.Namespace:
     defaults = {name: field.default for name, field in WorkerSettings.model_fields.items()}
     parser = argparse.ArgumentParser(
         prog="lingxi-worker",
@@ -55,16 +62,26 @@ def _parse_arguments() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=version("lingxi"))
+    parser.add_argument(
+        "--health", action="store_true", help="exit with 0 if a worker of this name is serving"
+    )
+    arguments, unknown = parser.parse_known_args()
     # The usual complaint would repeat the argument, which may be a URL with its password.
-    if parser.parse_known_args()[1]:
+    if unknown:
         parser.error("there are no arguments; --help lists the settings")
+    return arguments
 
 
-def _set_up_logging(level: str) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    # Only our own lines get more detailed: Celery's would show users' text.
-    for name in ("worker", "lingxi_core"):
-        logging.getLogger(name).setLevel(level.upper())
+async def _check_health(settings: WorkerSettings) -> None:
+    name = settings.lingxi_worker_name
+    async with JobClient(settings.required_url()) as jobs:
+        workers = (await jobs.status()).workers
+    if not any(worker.name.rpartition("-")[0] == name for worker in workers):
+        raise LingxiError(f"No worker named {name} is serving.")
+
+
+def _set_up_logging(settings: WorkerSettings) -> None:
+    logs.configure(settings)
     # The heartbeat reports an outage once, where Celery would on every try.
     logging.getLogger("celery.worker.consumer.consumer").addFilter(
         lambda record: "Cannot connect to" not in str(record.msg)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from lingxi_core import InputError, Progress, TimedOut
 from worker.contract import Failed, Finished, Job, NewerVersion, Progressed, Unavailable
 from worker.ledger import Lease, Ledger
+from worker.logs import fields
 
 if TYPE_CHECKING:
     from lingxi_core import Poet
@@ -87,9 +88,11 @@ class Runner:
                     raise
                 time.sleep(RENEW_SECONDS)
         if isinstance(outcome, Finished):
-            log.info("Job %s finished in %.2f s.", lease.job_id, outcome.seconds)
+            details = fields(job=lease.job_id, outcome="done", seconds=round(outcome.seconds, 3))
+            log.info("Job %s finished in %.2f s.", lease.job_id, outcome.seconds, extra=details)
         else:
-            log.info("Job %s failed: %s.", lease.job_id, outcome.reason)
+            details = fields(job=lease.job_id, outcome=outcome.reason)
+            log.info("Job %s failed: %s.", lease.job_id, outcome.reason, extra=details)
 
     def _die_hung(self, lease: Lease) -> None:
         """No thread can be killed, so only a new process brings a new engine."""

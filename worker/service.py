@@ -4,14 +4,12 @@ import gc
 import logging
 import secrets
 import signal
-import socket
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 import lingxi_core
-from lingxi_core import LingxiError, Request
+from lingxi_core import Request
 from worker import app
-from worker.connection import checked_url
 from worker.contract import WorkerInfo
 from worker.heartbeat import Heartbeat
 from worker.ledger import Ledger
@@ -26,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def serve(settings: WorkerSettings) -> int:
     """Returns the exit status, or raises LingxiError if the worker cannot start."""
-    url = _redis_url(settings)
+    url = settings.required_url()
     ledger = _open_ledger(url, settings)
     ledger.check()
     with closing(_load_poet(settings)) as poet:
@@ -48,15 +46,9 @@ def serve(settings: WorkerSettings) -> int:
     return status
 
 
-def _redis_url(settings: WorkerSettings) -> str:
-    if not settings.redis_url:
-        raise LingxiError("Set REDIS_URL to the bot's Redis, such as redis://localhost:6379/0.")
-    return checked_url(settings.redis_url.get_secret_value())
-
-
 def _open_ledger(url: str, settings: WorkerSettings) -> Ledger:
     # A restarted worker must not be taken for its dead self, whose leases are still running.
-    name = f"{settings.lingxi_worker_name or socket.gethostname()}-{secrets.token_hex(3)}"
+    name = f"{settings.lingxi_worker_name}-{secrets.token_hex(3)}"
     jobs = settings.lingxi_worker_jobs
     # Searches always leave a thread for a plain poem, if there are two.
     return Ledger(url, name, jobs, searches=min(settings.lingxi_worker_searches, max(jobs - 1, 1)))
@@ -64,7 +56,10 @@ def _open_ledger(url: str, settings: WorkerSettings) -> Ledger:
 
 def _load_poet(settings: WorkerSettings) -> "Poet":
     poet = lingxi_core.Poet.load(
-        settings.lingxi_model, device=settings.lingxi_device, precision=settings.lingxi_precision
+        settings.lingxi_model,
+        device=settings.lingxi_device,
+        precision=settings.lingxi_precision,
+        blocked=settings.read_blocklist().words,
     )
     # Pay for whatever loads on first use before any user has to.
     poet.submit(Request(title="春天的渡口", lines=2, seed=0)).result()

@@ -1,24 +1,40 @@
 """Settings of a worker, from the environment or a .env file in the working folder."""
 
+import socket
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr
 
+from lingxi_core import LingxiError
 from lingxi_core.settings import Settings
+from lingxi_core.text.blocklist import Blocklist
+from worker.connection import checked_url
 
-LogLevel = Annotated[
-    Literal["debug", "info", "warning", "error"],
-    BeforeValidator(lambda value: str(value).strip().lower()),
-]
+_folded = BeforeValidator(lambda value: str(value).strip().lower())
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], _folded]
 
 
-class WorkerSettings(Settings):
+class ServiceSettings(Settings):
+    """What the bot and the workers both read."""
+
     redis_url: SecretStr | None = None
-    # Shown in the queue's status. The default is the host's name; a random suffix is added.
-    lingxi_worker_name: str | None = Field(default=None, max_length=64)
+    lingxi_log_level: LogLevel = "info"
+    lingxi_log_format: Annotated[Literal["text", "json"], _folded] = "text"
+
+    def read_blocklist(self) -> Blocklist:
+        return Blocklist.read(self.lingxi_blocklist) if self.lingxi_blocklist else Blocklist()
+
+
+class WorkerSettings(ServiceSettings):
+    # Shown in the queue's status, with a random suffix.
+    lingxi_worker_name: str = Field(default_factory=socket.gethostname, max_length=255)
     # Jobs batched at once, and how many of them may be searches.
     lingxi_worker_jobs: int = Field(default=32, ge=1, le=1024)
     lingxi_worker_searches: int = Field(default=4, ge=1, le=1024)
     # Seconds that running jobs get after SIGTERM, before they go back to the queue.
     lingxi_worker_drain: float = Field(default=8, ge=0, le=3600)
-    lingxi_log_level: LogLevel = "info"
+
+    def required_url(self) -> str:
+        if not self.redis_url:
+            raise LingxiError("Set REDIS_URL to the bot's Redis, such as redis://localhost:6379/0.")
+        return checked_url(self.redis_url.get_secret_value())

@@ -8,6 +8,6 @@ so the caller turns Ctrl-C and SIGTERM into leaving. However the bot dies, they 
 """
 
 from bot.embedded.redis_server import embedded_url
-from bot.embedded.services import embedded_services
+from bot.embedded.services import embedded_redis, embedded_services
 
-__all__ = ["embedded_services", "embedded_url"]
+__all__ = ["embedded_redis", "embedded_services", "embedded_url"]

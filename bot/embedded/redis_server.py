@@ -78,6 +78,8 @@ def server_command(data_dir: Path) -> list[str]:
         "unixsocketperm": "600",
         "dir": str(redis_folder(data_dir)),
         "appendonly": "yes",
+        # With Redis's default, a kill can lose writes that it has already confirmed.
+        "appendfsync": "always",
         "save": "",
         "loglevel": "warning",
     }

@@ -21,13 +21,15 @@ STOP_SECONDS = 30
 @asynccontextmanager
 async def embedded_services(settings: Settings) -> AsyncIterator[str]:
     """Yields the Redis URL. The worker takes its own settings from the environment and .env."""
-    data_dir = settings.lingxi_data_dir
+    async with embedded_redis(settings.lingxi_data_dir) as url, supervised(_worker(settings, url)):
+        yield url
+
+
+@asynccontextmanager
+async def embedded_redis(data_dir: Path) -> AsyncIterator[str]:
     url = redis_server.embedded_url(data_dir)
     command = redis_server.server_command(data_dir)
-    async with AsyncExitStack() as stack:
-        lock = await stack.enter_async_context(_claimed(data_dir))
-        await stack.enter_async_context(supervised(_redis(command, url, lock)))
-        await stack.enter_async_context(supervised(_worker(settings, url)))
+    async with _claimed(data_dir) as lock, supervised(_redis(command, url, lock)):
         yield url
 
 
@@ -79,8 +81,9 @@ def _worker(settings: Settings, url: str) -> Program:
     async def is_listed() -> bool:
         return any(found.startswith(name) for found in await _worker_names(url) or ())
 
-    own = {"REDIS_URL": url, "LINGXI_WORKER_NAME": name, "LINGXI_LOG_LEVEL": "warning"}
-    env = _worker_env(settings) | own
+    # Its lines become part of the bot's own log.
+    quiet = {"LINGXI_LOG_LEVEL": "warning", "LINGXI_LOG_FORMAT": "text"}
+    env = _worker_env(settings) | quiet | {"REDIS_URL": url, "LINGXI_WORKER_NAME": name}
     # -P keeps a `worker` folder in the working folder from being imported instead of ours.
     command = [sys.executable, "-P", "-m", "worker"]
     # With the bot dead, Redis is stopping too, and the worker has nowhere to drain to.

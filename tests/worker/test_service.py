@@ -12,6 +12,7 @@ from worker.client import JobClient
 from worker.contract import Progressed, Started
 
 PASSWORD = "hunter2hunter2"
+COMMON_WORDS = ("的", "我", "在")
 LONG = Request(title="长夜", lines=20, length=10, seed=1)
 
 
@@ -22,12 +23,15 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def worker(server):
-    with Worker(server.url, LINGXI_DEVICE="cpu", LINGXI_LOG_LEVEL="debug") as worker:
+def worker(server, tmp_path_factory):
+    words = tmp_path_factory.mktemp("words") / "words.txt"
+    words.write_text("\n".join(COMMON_WORDS), encoding="utf-8")
+    settings = {"LINGXI_DEVICE": "cpu", "LINGXI_LOG_LEVEL": "debug", "LINGXI_BLOCKLIST": words}
+    with Worker(server.url, **settings) as worker:
         yield worker
 
 
-async def test_a_crowd_gets_its_own_poems(jobs, worker):
+async def test_a_crowd_gets_its_own_poems_without_the_operators_words(jobs, worker):
     titles = {str(number): f"第{number}个渡口" for number in range(40)}
     for job_id, title in titles.items():
         await jobs.submit(job_id, Request(title=title, lines=2))
@@ -35,6 +39,8 @@ async def test_a_crowd_gets_its_own_poems(jobs, worker):
     assert [outcome.result.poems[0].title for outcome in outcomes] == list(titles.values())
     (info,) = (await jobs.status()).workers
     assert info.tokens > 0
+    written = "".join(line for outcome in outcomes for line in outcome.result.poems[0].lines)
+    assert [word for word in COMMON_WORDS if word in written] == []
 
 
 async def test_a_search_comes_back_ranked(jobs, worker):
