@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import count
 from pathlib import Path
 from statistics import mean, median
+from unittest.mock import patch
 from uuid import uuid4
 
 import psutil
@@ -131,10 +132,8 @@ def _megabytes(pid: int) -> float:
 
 @asynccontextmanager
 async def _queue(**environment: str) -> AsyncIterator[tuple[str, JobClient]]:
-    before = dict(os.environ)
     async with AsyncExitStack() as stack:
-        stack.callback(lambda: (os.environ.clear(), os.environ.update(before)))
-        os.environ.update(environment)  # the embedded worker inherits it
+        stack.enter_context(patch.dict(os.environ, environment))  # for the embedded worker
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = Settings.load().model_copy(update={"lingxi_data_dir": folder})
         url = await stack.enter_async_context(embedded_services(settings))

@@ -112,7 +112,7 @@ def _scene(result: Result) -> _Scene:
     if not result.lattice:
         raise LingxiError("Only a lattice or zbeam search has a lattice to draw.")
     rows, title = _rows(result.lattice), f"《{result.poems[0].title}》"
-    caption = f"{result.found:,} 首诗的一角 · 自上而下，每条路是一首 · 红色为最佳"
+    caption = f"{result.found:,} 首诗的一角 · 自上而下，每条路是一首 · 红色为选中的一首"
     width = 2 * _MARGIN + max(*map(_row_width, rows), 32 * len(title), 17 * len(caption))
     boxes: list[_Box] = []
     for row in rows:
