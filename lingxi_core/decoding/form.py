@@ -121,7 +121,7 @@ class Form:
 
     def _add(self, draft: Draft, token: int) -> Draft | None:
         pieces = draft.forced or self._keyword_begun_by(draft, token)
-        word = pieces[0].text if pieces else self.lexicon.tokens[token]
+        word = pieces[0].text if pieces else self.lexicon.printed(token)
         if self._begins(draft):
             word = self.layout.acrostic[draft.number] + word[1:]
         elif not pieces and self._guards and self._guards.stutters(draft.lines, draft.text, word):
@@ -148,7 +148,7 @@ class Form:
             also += [] if begins else [word.pieces[0].token for word in owed]
             classes = ()
         after_word = bool(draft.words) and not self.lexicon.is_mark(draft.words[-1])
-        symbols = after_word and room > 1 and not self.request.length
+        symbols = after_word and room > 2 and not self.request.length
         return Rule(room, begins, symbols, classes, room, tuple(also))
 
     def _may_break(self, draft: Draft) -> bool:

@@ -77,6 +77,11 @@ class Lexicon:
     def containing(self, char: str) -> frozenset[int]:
         return frozenset(index for index, token in enumerate(self.tokens) if char in token)
 
+    def printed(self, token: int) -> str:
+        """Chinese sets a dash and an ellipsis two characters wide."""
+        text = self.tokens[token]
+        return text * 2 if text in ("—", "…") else text
+
     def is_mark(self, token: int) -> bool:
         return self.tokens[token] in MARKS
 

@@ -30,7 +30,7 @@ def simplify(text: str) -> str:
 
 def traditionalise(text: str) -> str:
     """Traditional characters, in the forms that are usual in Taiwan."""
-    return str(_converter("s2tw").convert(text))
+    return str(_converter("s2tw").convert(text)).replace("溼", "濕")
 
 
 def canonical(typed: str) -> str:

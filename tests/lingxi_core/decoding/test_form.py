@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from lingxi_core import InputError
 from lingxi_core.decoding import replacement
 from lingxi_core.decoding.asks import Choice
+from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.request import METHODS, SAMPLERS
 from lingxi_core.text.rhyme import sound_class
 from lingxi_core.text.tokens import NEWLINE
@@ -162,3 +163,9 @@ def test_a_rewritten_line_is_ranked_by_both_neighbours():
     options = {"task": "lines", "given": ["远方", "月", "河流"], "line": 2, "top": 2, "p": 1}
     found = [poem.lines for poem in run(table, **options).poems]
     assert found == [("远方", "舟", "河流"), ("远方", "风", "河流")]
+
+
+def test_a_dash_is_printed_whole_and_reads_back_as_one_token(folder):
+    dash = folder.vocabulary.ids["—"]
+    assert Lexicon(folder.vocabulary).printed(dash) == "——"
+    assert folder.vocabulary.encode("风——雨").count(dash) == 1
