@@ -57,9 +57,14 @@ def sound_class(text: str) -> str | None:
     """The class of the last character, read in the words before it (银行, 旅行)."""
     # Imported here: its dictionaries are slow to load, and free verse never needs them.
     from pypinyin import lazy_pinyin
+
+    return _syllable_class(lazy_pinyin(text)[-1])
+
+
+@lru_cache(maxsize=1024)
+def _syllable_class(syllable: str) -> str | None:
     from pypinyin.contrib.tone_convert import to_finals
 
-    syllable = lazy_pinyin(text)[-1]
     if re.fullmatch("([zcs]h?|r)i", syllable):
         return "支"
     return _BY_FINAL.get(to_finals(syllable, strict=True))
