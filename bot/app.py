@@ -22,6 +22,7 @@ from bot.handlers.routes import ALLOWED_UPDATES, handlers
 from bot.ordering import InChatOrder
 from bot.outbox import Outbox
 from bot.services import Services
+from bot.sessions.keeper import Keeper
 from bot.settings import BotSettings
 from bot.storage.store import Store
 from lingxi_core import LingxiError
@@ -113,11 +114,13 @@ async def _services(
     async with Redis.from_pool(pool) as redis, JobClient(redis_url) as jobs:
         store = Store(redis, account.namespace)
         outbox = Outbox(bot, settings.rates, on_migrated=store.migrate)
+        sessions = Keeper(store, jobs, outbox, bot.username)
         courier = Courier(store, jobs, outbox, settings.lingxi_placeholder_after)
-        services = Services(bot, store, jobs, outbox, courier, Background())
+        services = Services(bot, store, jobs, outbox, courier, sessions, Background())
         try:
             yield services
         finally:
+            await sessions.close()
             await asyncio.gather(courier.close(DRAIN_SECONDS), services.background.stop(1))
             await outbox.close(grace=1)
 
@@ -129,6 +132,7 @@ async def _listen(app: App, services: Services) -> None:
 
     try:
         await services.courier.resume()
+        await services.sessions.resume()
     except REDIS_ERRORS as error:
         raise LingxiError(explain(error)) from None
     app.add_handlers(handlers(services))

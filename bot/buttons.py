@@ -36,6 +36,20 @@ class Action(StrEnum):
     SAVED_DROP = "kd"  # page, poem
     FORGET = "f"
     KEEP = "fk"
+    LOCK = "tl"  # 1 to lock a group's settings, 0 to unlock them
+    GAME = "g"  # game
+    BEGIN = "gb"  # game, title
+    HINTS = "gh"  # session
+    PICK = "gp"  # session, offer, index
+    TAKE_BACK = "gt"  # session, serial of the line
+    STEER = "gs"  # session, -1 for calmer or 1 for wilder
+    ADVANCE = "ga"  # session, scene
+    FINISH = "gf"  # session
+
+
+BOARD_ACTIONS = (
+    Action.HINTS, Action.PICK, Action.TAKE_BACK, Action.STEER, Action.ADVANCE, Action.FINISH
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The bot's words, from the gettext catalogues in bot/locales. Message ids are the English text."""
+"""The bot's words, from the gettext catalogues in bot/locales/LANGUAGE. Ids are the English."""
 
 from functools import cache
 from importlib.resources import files
@@ -36,9 +36,19 @@ def language_of(code: str | None) -> str:
 def catalogue(language: str) -> dict[str, str]:
     if language == TRADITIONAL:
         return {key: _in_traditional(text) for key, text in catalogue(SIMPLIFIED).items()}
-    # Read as it stands, so that no build step is needed and no compiled copy can be stale.
-    source = files("bot").joinpath("locales", f"{language[:2]}.po").read_text("utf-8")
-    return {entry.msgid: entry.msgstr for entry in polib.pofile(source).translated_entries()}
+    return dict(entries(language))
+
+
+def entries(language: str) -> list[tuple[str, str]]:
+    """Of every .po file in the language's folder."""
+    folder = files("bot").joinpath("locales", language[:2])
+    # Read as they stand, so that no build step is needed and no compiled copy can be stale.
+    return [
+        (entry.msgid, entry.msgstr)
+        for file in sorted(folder.iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".po")
+        for entry in polib.pofile(file.read_text("utf-8")).translated_entries()
+    ]
 
 
 def _in_traditional(text: str) -> str:

@@ -4,6 +4,9 @@
 POEMS_PER_CHAT = 1000
 CHOICES_PER_CHAT = 200
 SEEN_PER_CHAT = 500
+ANTHOLOGY_PER_CHAT = 1000
+# Games at once, over all the topics of a forum.
+SESSIONS_PER_CHAT = 10
 # For each person. Past these, the bot refuses and says why.
 SAVED_PER_USER = 500
 PENDING_PER_USER = 10

@@ -7,6 +7,7 @@ from telegram import Bot
 from bot.background import Background
 from bot.delivery import Courier
 from bot.outbox import Outbox
+from bot.sessions.keeper import Keeper
 from bot.storage.store import Store
 from worker.client import JobClient
 
@@ -19,4 +20,5 @@ class Services:
     jobs: JobClient
     outbox: Outbox
     courier: Courier
+    sessions: Keeper
     background: Background

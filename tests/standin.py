@@ -239,6 +239,16 @@ class StandIn:
         """The settings that point a bot at this stand-in."""
         return {"TELEGRAM_API_URL": self.url, "TELEGRAM_BOT_TOKEN": self.token}
 
+    @property
+    def namespace(self):
+        """Where in Redis a bot with this token keeps its data."""
+        return self.token.partition(":")[0]
+
+    def apart(self):
+        """Before `start`: take a token whose bot shares no data with other stand-ins' bots."""
+        self._server.token = f"{next(_ids)}:{self.token.partition(':')[2]}"
+        return self
+
     # People
 
     def user(self, name="读者", language="zh-hans", username=None):
@@ -400,6 +410,11 @@ class Seat:
     @property
     def id(self):
         return self._place.id
+
+    @property
+    def group(self):
+        """The `Group` that this seat is in."""
+        return self._place
 
     # Writing
 

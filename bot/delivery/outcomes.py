@@ -9,6 +9,7 @@ from bot.pictures.lattice import with_path
 from bot.script import in_traditional
 from bot.storage.records import Choices, Delivery, Draft, Purpose, StoredPoem
 from bot.storage.store import Store
+from bot.views import credits
 from bot.views.choices import lattice_view, list_view
 from bot.views.poems import poem_view
 from bot.views.problems import NO_PICTURE
@@ -41,7 +42,8 @@ async def page_view(_: Texts, choices: Choices, index: int, owner: int) -> View:
 
 
 async def card_view(_: Texts, draft: Draft) -> View:
-    picture = await _picture(Card(poem=draft.poem, traditional=draft.traditional))
+    byline = credits.byline(_, draft.credit) if draft.credit else ""
+    picture = await _picture(Card(poem=draft.poem, traditional=draft.traditional, byline=byline))
     return View("", photo=picture) if picture else View(_(NO_PICTURE))
 
 

@@ -1,6 +1,7 @@
-"""Calling off a poem that is being written, or a question that was asked."""
+"""Calling off a poem that is being written, a question that was asked, or else the game."""
 
 from bot.handlers.turn import Press, Turn
+from bot.sessions.handlers import playing
 
 
 async def command(turn: Turn, _text: str) -> None:
@@ -8,7 +9,12 @@ async def command(turn: Turn, _text: str) -> None:
     had_prompt = await turn.user.drop_prompt(turn.place.chat)
     here = [delivery for delivery in turn.pending() if delivery.place == turn.place]
     # Each delivery says for itself that it was cancelled.
-    if not any([await courier.cancel(delivery) for delivery in here]):
+    if any([await courier.cancel(delivery) for delivery in here]):
+        return
+    if not (had_prompt or here) and (runner := turn.services.sessions.at(turn.place)):
+        await playing.cancel(turn, runner)
+        turn.say(_("The game is called off."))
+    else:
         turn.say(_("Cancelled.") if had_prompt else _("There is nothing to cancel."))
 
 

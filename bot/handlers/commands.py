@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.handlers import cancelling, keeping, settings, writing
 from bot.handlers.turn import Turn
 from bot.i18n import N_
+from bot.sessions.handlers import entering, playing, records, starting
 from bot.views import welcome
 from bot.views.problems import TITLE_EXAMPLE
 
@@ -19,13 +20,17 @@ class Command:
     example: str = TITLE_EXAMPLE
     # It shows a person's own data, so in a group it only points to the private chat.
     private: bool = False
+    # It is of use only in a group, so the private chat's menu leaves it out.
+    for_groups: bool = False
 
 
 async def start(turn: Turn, payload: str) -> None:
-    """A deep link's payload may name a private command."""
+    """A deep link's payload may name a private command, or a contest."""
     command = COMMANDS.get(payload)
     if command and command.private:
         await run(turn, payload, "")
+    elif link := entering.LINK.fullmatch(payload):
+        await entering.follow_link(turn, *link.groups())
     else:
         writing.offer_titles(turn, welcome.introduction(turn.texts, turn.person.name))
 
@@ -46,6 +51,18 @@ COMMANDS = {
         writing.keywords, N_("A poem that holds your words"), "/keywords 月光 河流"
     ),
     "continue": Command(writing.continue_, N_("Go on from your own lines"), "/continue 雨停在半山"),
+    "session": Command(starting.session_command, N_("Start a game, or show its board")),
+    "relay": Command(starting.command_for("relay"), N_("Write a poem in turns"), "/relay 渡口"),
+    "vote": Command(
+        starting.command_for("vote"), N_("Vote on each line"), "/vote 渡口", for_groups=True
+    ),
+    "contest": Command(
+        starting.command_for("contest"), N_("Hold a contest"), "/contest 渡口", for_groups=True
+    ),
+    "line": Command(playing.line_command, N_("Add your line to the game"), for_groups=True),
+    "done": Command(playing.done_command, N_("Finish the game")),
+    "scores": Command(records.scores, N_("The table of contests"), for_groups=True),
+    "anthology": Command(records.anthology, N_("This group's poems as a file"), for_groups=True),
     "settings": Command(
         settings.show_or_set, N_("All settings in one panel"), "/settings q=0.5 lines=6"
     ),
@@ -62,7 +79,7 @@ COMMANDS = {
     "export": Command(keeping.export, N_("Your poems as a file"), private=True),
     "forget": Command(keeping.ask_to_forget, N_("Erase all of your data"), private=True),
     "language": Command(settings.language, N_("中文 or English"), "/language en"),
-    "cancel": Command(cancelling.command, N_("Stop what I am writing")),
+    "cancel": Command(cancelling.command, N_("Stop what I am writing, or the game")),
     "help": Command(help_, N_("How to use Lingxi")),
     "start": Command(start),
 }
@@ -73,7 +90,7 @@ def menu(in_group: bool) -> list[tuple[str, str]]:
     return [
         (name, command.description)
         for name, command in COMMANDS.items()
-        if command.description and not (in_group and command.private)
+        if command.description and not (command.private if in_group else command.for_groups)
     ]
 
 

@@ -17,7 +17,7 @@ async def save(press: Press) -> str:
         return _(
             "You have saved {most} poems, the most I keep. Remove some in /saved.", most=shelf.cap
         )
-    await shelf.put(stored)
+    await press.services.store.save(press.person.id, stored)
     return _("Saved. You will find it in /saved.")
 
 
@@ -84,6 +84,7 @@ async def forget(press: Press) -> None:
     for delivery in courier.pending():
         if delivery.owner == press.person.id:
             await courier.cancel(delivery)
+    await press.services.sessions.forget(press.person.id)
     await press.services.store.forget(press.person.id)
     press.say(_("All erased. I remember nothing about you now."), press.own_slot())
 

@@ -7,6 +7,7 @@ from bot.handlers import writing
 from bot.handlers.turn import Person, Turn
 from bot.place import Place
 from bot.services import Services
+from bot.views.view import lines
 
 _GONE = (ChatMember.LEFT, ChatMember.BANNED)
 
@@ -16,10 +17,12 @@ async def on_status(services: Services, change: ChatMemberUpdated) -> None:
     if change.new_chat_member.status in _GONE:
         for delivery in services.courier.pending(change.chat.id):
             await services.courier.cancel(delivery)
+        await services.sessions.desert(change.chat.id)
     elif in_group and change.old_chat_member.status in _GONE:
         turn = await Turn.begin(services, Place(chat=change.chat.id), Person.of(change.from_user))
         _ = turn.texts
-        writing.offer_titles(turn, _("Hello, everyone! I am Lingxi, and I write poems."))
+        hello = _("Hello, everyone! I am Lingxi, and I write poems.")
+        writing.offer_titles(turn, lines([hello, _("To write one together, send /session.")]))
 
 
 async def on_migration(services: Services, message: Message) -> None:

@@ -13,6 +13,7 @@ from bot.parsing.intents import Talk, small_talk
 from bot.parsing.requests import opening, titled
 from bot.place import Place
 from bot.services import Services
+from bot.sessions.handlers import entering, replies
 from bot.storage.records import Prompt
 from bot.views import problems, welcome
 
@@ -20,6 +21,7 @@ from bot.views import problems, welcome
 ANSWERS: dict[str, Callable[..., Awaitable[None]]] = {
     "line": revising.own_line,
     "value": settings.typed_value,
+    entering.QUESTION: entering.hand_in,
     **{name: COMMANDS[name].run for name in writing.QUESTIONS},
 }
 
@@ -55,13 +57,16 @@ def _unknown(turn: Turn, name: str) -> None:
 
 
 async def on_group_reply(services: Services, message: Message) -> None:
-    """Only a reply to a question that the bot asked this member is for the bot."""
+    """Only a reply to a game, or to a question that the bot asked this member, is for the bot."""
     replied = message.reply_to_message
     if not (replied and replied.from_user and replied.from_user.id == services.bot.id):
         return
+    text = message.text or ""
+    if replies.invites_reply(replied):
+        await replies.take(await _begin(services, message, text), text)
+        return
     prompt = await services.store.user(Person.author_of(message).id).prompt(message.chat.id)
     if prompt and " ".join((replied.text or "").split()).endswith(prompt.text):
-        text = message.text or ""
         await _answer(await _begin(services, message, text), prompt, text)
 
 
@@ -73,6 +78,8 @@ async def on_private_text(services: Services, message: Message) -> None:
         await commands.run(turn, "cancel", "")
     elif prompt := await turn.user.prompt(turn.place.chat):
         await _answer(turn, prompt, text)
+    elif replies.is_for_game(turn):
+        await replies.take(turn, text)
     elif talk:
         await _chat(turn, talk)
     elif titled(text)["given"]:

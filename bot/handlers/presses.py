@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from telegram import CallbackQuery, Message
 
-from bot.buttons import Action, Button, StaleButton, data_under
+from bot.buttons import BOARD_ACTIONS, Action, Button, StaleButton, data_under
 from bot.handlers import cancelling, keeping, revising, settings, versions
 from bot.handlers.turn import Declined, Person, Press
 from bot.place import Place
 from bot.services import Services
+from bot.sessions.handlers import playing, starting
+from bot.sessions.rules.game import MOVED_ON
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,15 @@ ROUTES = {
     Action.SAVED_DROP: Route(keeping.drop_saved, once=True, private=True),
     Action.FORGET: Route(keeping.forget, private=True),
     Action.KEEP: Route(keeping.keep, private=True),
+    Action.LOCK: Route(settings.pick_lock),
+    Action.GAME: Route(starting.pick_game, once=True),
+    Action.BEGIN: Route(starting.pick_title, once=True),
+    Action.HINTS: Route(playing.hints),
+    Action.PICK: Route(playing.pick),
+    Action.TAKE_BACK: Route(playing.take_back),
+    Action.STEER: Route(playing.steer),
+    Action.ADVANCE: Route(playing.advance),
+    Action.FINISH: Route(playing.finish),
 }
 
 
@@ -79,6 +90,6 @@ def _check(press: Press, route: Route, query: CallbackQuery) -> None:
     # Telegram passes on any data that an app sends, but it also says what the message holds.
     # A message too old for it to quote can only be taken on trust.
     if isinstance(query.message, Message) and query.data not in data_under(query.message):
-        raise StaleButton
+        raise Declined(_(MOVED_ON)) if press.button.action in BOARD_ACTIONS else StaleButton()
     if route.private and not press.is_owners:
         raise Declined(_("That button belongs to someone else."))

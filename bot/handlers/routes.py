@@ -10,11 +10,13 @@ from telegram.ext import (
     ChatMemberHandler,
     InlineQueryHandler,
     MessageHandler,
+    PollHandler,
     filters,
 )
 
 from bot.handlers import inline, membership, messages, presses
 from bot.services import Services
+from bot.sessions.handlers import records
 
 # Edited messages and channel posts are not asked for, and match no handler if they come anyway.
 ALLOWED_UPDATES = [
@@ -22,6 +24,7 @@ ALLOWED_UPDATES = [
     Update.CALLBACK_QUERY,
     Update.INLINE_QUERY,
     Update.MY_CHAT_MEMBER,
+    Update.POLL,
 ]
 _PRIVATE = filters.ChatType.PRIVATE
 
@@ -41,6 +44,7 @@ def handlers(services: Services) -> list[BaseHandler[Update, Any, None]]:
         CallbackQueryHandler(given("callback_query", presses.on_press)),
         InlineQueryHandler(given("inline_query", inline.on_query)),
         ChatMemberHandler(given("my_chat_member", membership.on_status)),
+        PollHandler(given("poll", records.on_poll)),
         message(filters.StatusUpdate.MIGRATE, membership.on_migration),
         # A shared inline poem and a forwarded text are not requests, even if they read like one.
         message(filters.StatusUpdate.ALL | filters.VIA_BOT, _ignore),

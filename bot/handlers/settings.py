@@ -1,9 +1,10 @@
-"""A chat's settings, by command and by panel. A group's are shared by its members."""
+"""A chat's settings, by command and by panel. A group's are shared, and admins can lock them."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot.buttons import StaleButton
+from bot.handlers import admins
 from bot.handlers.turn import Declined, Press, Turn
 from bot.i18n import LANGUAGES, Texts
 from bot.outbox import Slot
@@ -17,11 +18,17 @@ from lingxi_core import InputError
 # These belong to one poem.
 _NOT_SETTINGS = ("title", "acrostic", "keywords", "seed", "method")
 _RESET_WORDS = ("default", "reset", "默认", "默認", "預設", "重置")
+_LOCK_WORDS = dict.fromkeys(("lock", "锁定", "鎖定"), True) | dict.fromkeys(
+    ("unlock", "解锁", "解鎖"), False
+)
 _READERS = {"sampler": sampler_options, "rhyme": rhyme_options}
 
 
 async def _store(turn: Turn, **changes: Any) -> Preferences:
     """Every change to a chat's settings passes here."""
+    _ = turn.texts
+    if turn.preferences.locked and not await admins.is_admin(turn):
+        raise Declined(_("An admin has locked the settings. Options after a title still work."))
     preferences = turn.preferences.model_copy(update=changes)
     await turn.chat.set_preferences(preferences)
     return preferences
@@ -44,6 +51,8 @@ async def _change_and_confirm(turn: Turn, changes: Options) -> None:
 
 def _panel(turn: Turn, page: str, preferences: Preferences, texts: Texts | None = None) -> None:
     view = settings.panel(texts or turn.texts, page, preferences.options, preferences.language)
+    if turn.place.is_group and page == settings.MAIN:
+        view = settings.with_lock(turn.texts, view, preferences.locked)
     turn.say(view, Slot(turn.place, turn.message) if isinstance(turn, Press) else None)
 
 
@@ -75,12 +84,25 @@ async def show_or_set(turn: Turn, text: str) -> None:
     rest, changes = split_options(" ".join(text.split()))
     if rest.lower() in _RESET_WORDS:
         _panel(turn, settings.MAIN, await _store(turn, options={}))
+    elif rest.lower() in _LOCK_WORDS and turn.place.is_group:
+        await _set_lock(turn, _LOCK_WORDS[rest.lower()])
     elif rest:
         raise InputError("Write each setting as name=value.")
     elif changes:
         await _change_and_confirm(turn, changes)
     else:
         _panel(turn, settings.MAIN, turn.preferences)
+
+
+async def _set_lock(turn: Turn, locked: bool) -> None:
+    _ = turn.texts
+    if not await admins.is_admin(turn):
+        raise Declined(_("Only an admin can lock or unlock the settings."))
+    _panel(turn, settings.MAIN, await _store(turn, locked=locked))
+
+
+async def pick_lock(press: Press) -> None:
+    await _set_lock(press, bool(press.button.number(0)))
 
 
 async def language(turn: Turn, text: str) -> None:

@@ -135,7 +135,7 @@ class Turn:
         self.say(poem_view(self.texts, stored), slot)
 
     async def poem(self, id: int) -> StoredPoem:
-        if stored := await self.chat.poems.get(id):
+        if stored := await self.chat.poems.get(id) or await self.chat.anthology.get(id):
             return stored
         raise StaleButton
 

@@ -19,6 +19,7 @@ _turns = asyncio.Semaphore(AT_ONCE)
 class Card(BaseModel):
     poem: Poem
     traditional: bool = False
+    byline: str = ""
 
 
 class NotDrawn(LingxiError):

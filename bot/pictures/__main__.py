@@ -12,7 +12,7 @@ def _draw(kind: str, subject: bytes) -> bytes:
     if kind == "lattice":
         return lattice_png(Result.model_validate_json(subject))
     card = Card.model_validate_json(subject)
-    return card_png(card.poem, card.traditional)
+    return card_png(card.poem, card.traditional, card.byline)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ MARGIN = 120
 MEASURE = WIDTH - 2 * MARGIN
 SIZES = (50, 46, 42, 38)
 TITLE_SIZES = (68, 58, 50)
-SEAL_SIZE = 30
+SEAL_SIZE = BYLINE_SIZE = 30
 PAPER, INK, FAINT, RED = "#f7f2e7", "#2b2724", "#dcd2bd", "#b23a2b"
 _NEVER_FIRST = "，。、；：？！》」』”’）…,.;:?!)"
 
@@ -28,8 +28,9 @@ class Row:
     indent: float = 0
 
 
-def card_png(poem: Poem, traditional: bool = False) -> bytes:
-    sheet = _sheet(_heading(poem.title), _body(poem.lines), "靈犀" if traditional else "灵犀")
+def card_png(poem: Poem, traditional: bool = False, byline: str = "") -> bytes:
+    body = _body(poem.lines) + _byline(byline)
+    sheet = _sheet(_heading(poem.title), body, "靈犀" if traditional else "灵犀")
     sheet.save(picture := io.BytesIO(), "PNG", compress_level=3)
     return picture.getvalue()
 
@@ -56,6 +57,12 @@ def _body(lines: tuple[str, ...]) -> list[Row]:
         rows.append(Row(pen, first, pen.size * (1.85 if line else 1)))
         rows += [Row(pen, part, pen.size * 1.45, hang) for part in others]
     return rows
+
+
+def _byline(text: str) -> list[Row]:
+    pen = Pen(BYLINE_SIZE)
+    parts = ["", *wrap(pen, pen.drawable(text), MEASURE)] if text else []
+    return [Row(pen, part, pen.size * 1.6) for part in parts]
 
 
 def wrap(pen: Pen, text: str, measure: float) -> list[str]:

@@ -2,18 +2,22 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
 
 from bot import limits
+from bot.sessions.rules.events import NOBODY
+from bot.sessions.rules.scores import Scores
 from bot.storage.keys import Keys
 from bot.storage.records import Choices, Draft, Preferences, StoredPoem
 from bot.storage.shelf import Shelf
 
-_SORTED_SETS = ("poems", "choices", "seen")
-_PARTS = ("preferences", *_SORTED_SETS)
+_SORTED_SETS = ("poems", "choices", "seen", "anthology")
+_STRINGS = ("preferences", "scores")
+_PARTS = (*_STRINGS, *_SORTED_SETS)
 
 
 class ChatData:
@@ -21,6 +25,7 @@ class ChatData:
         self._redis, self._keys, self._chat = redis, keys, chat
         self.poems = Shelf(redis, self._key("poems"), StoredPoem, limits.POEMS_PER_CHAT)
         self.choices = Shelf(redis, self._key("choices"), Choices, limits.CHOICES_PER_CHAT)
+        self.anthology = Shelf(redis, self._key("anthology"), StoredPoem, limits.ANTHOLOGY_PER_CHAT)
 
     def _key(self, part: str) -> str:
         return self._keys.chat(self._chat, part)
@@ -42,6 +47,31 @@ class ChatData:
         if record.search:
             await self._mark_seen(record.draft, record.owner)
 
+    async def add_to_anthology(self, stored: StoredPoem) -> None:
+        await self.note_members(stored)
+        await self.anthology.put(stored)
+
+    async def note_members(self, stored: StoredPoem) -> None:
+        """So that /forget finds their names here."""
+        for member in stored.members - {NOBODY.id}:
+            await self._redis.sadd(self._keys.user(member, "chats"), self._chat)
+
+    async def scores(self) -> Scores:
+        stored = await self._redis.get(self._key("scores"))
+        return Scores.model_validate_json(stored) if stored else Scores()
+
+    async def change_scores(self, change: Callable[[Scores], Scores]) -> None:
+        """Contests in two topics may end at once, so a change that loses a race is made again."""
+
+        async def attempt(transaction: Pipeline) -> None:
+            stored = await transaction.get(self._key("scores"))
+            before = Scores.model_validate_json(stored) if stored else Scores()
+            transaction.multi()
+            if (after := change(before)) != before:
+                transaction.set(self._key("scores"), after.model_dump_json())
+
+        await self._redis.transaction(attempt, self._key("scores"))
+
     async def first_unseen(self, drafts: Sequence[Draft], owner: int) -> Draft | None:
         for draft in drafts:
             if await self._redis.zscore(self._key("seen"), _digest(draft, owner)) is None:
@@ -58,6 +88,7 @@ class ChatData:
             await self._redis.zrem(self._key("seen"), *own)
         for shelf in (self.poems, self.choices):
             await shelf.remove([record.id for record in await shelf.of_owner(owner)])
+        await self.change_scores(lambda scores: scores.without(owner))
 
     async def erase(self) -> None:
         await self._redis.delete(*map(self._key, _PARTS))
@@ -65,13 +96,17 @@ class ChatData:
     async def move_to(self, chat: int) -> None:
         """Follow a group that became a supergroup. Doing it twice does no harm."""
         records = [*await self.poems.newest(), *await self.choices.newest()]
+        people = {record.owner for record in records}
+        people.update(*(stored.members for stored in await self.anthology.newest()))
+        people.update(row.author.id for row in (await self.scores()).rows if row.author)
         async with self._redis.pipeline() as change:
-            for owner in {record.owner for record in records}:
+            for owner in people - {NOBODY.id}:
                 change.sadd(self._keys.user(owner, "chats"), chat)
             for part in _SORTED_SETS:
                 target = self._keys.chat(chat, part)
                 change.zunionstore(target, [target, self._key(part)], aggregate="MAX")
-            change.copy(self._key("preferences"), self._keys.chat(chat, "preferences"))
+            for part in _STRINGS:
+                change.copy(self._key(part), self._keys.chat(chat, part))
             change.delete(*map(self._key, _PARTS))
             await change.execute()
 

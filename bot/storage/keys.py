@@ -2,10 +2,13 @@
 
     serial                  counter     the last id given to a poem or to a set of choices
     deliveries              hash        Delivery records, by id, until they reach their chat
+    sessions                hash        Session records, by id, until their game has ended
     chat:ID:preferences     string      a Preferences record
     chat:ID:poems           sorted set  StoredPoem records, scored by id
     chat:ID:choices         sorted set  Choices records, scored by id
     chat:ID:seen            sorted set  digests of the poems that search has shown, by time
+    chat:ID:anthology       sorted set  StoredPoem records from games, scored by id
+    chat:ID:scores          string      a Scores record
     user:ID:saved           sorted set  StoredPoem records, scored by id
     user:ID:script          string      1 for traditional characters, 0 for simplified
     user:ID:chats           set         the chats that hold something of this person's

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
 from bot.place import Place
+from bot.sessions.rules.events import Author, unsigned
 from lingxi_core import Poem, Request, Result
 from lingxi_core.result import Edge
 
@@ -26,6 +27,19 @@ class Preferences(Record):
     options: dict[str, Any] = {}
     # None follows each person's Telegram language.
     language: str | None = None
+    # Only the group's admins may change these.
+    locked: bool = False
+
+
+class Credit(Record):
+    """The game that a poem comes from, and the author of each line. None is the model."""
+
+    game: str
+    authors: tuple[Author | None, ...]
+
+    @property
+    def members(self) -> set[int]:
+        return {author.id for author in self.authors if author}
 
 
 class Draft(Record):
@@ -37,6 +51,8 @@ class Draft(Record):
     traditional: bool = False
     # The line last replaced, counted from 1. The request's seed no longer repeats the poem.
     revised: int | None = None
+    # A poem from a game has this, and no ladder or seed: it cannot be written again.
+    credit: Credit | None = None
 
     @classmethod
     def of(cls, poem: Poem, result: Result, traditional: bool) -> "Draft":
@@ -66,6 +82,17 @@ class StoredPoem(Owned):
     draft: Draft
     # The Choices of the search that found it, where `again` looks for the next one.
     search: int | None = None
+
+    @property
+    def members(self) -> set[int]:
+        """Those whom it credits."""
+        return self.draft.credit.members if self.draft.credit else set()
+
+    def unsigned(self, member: int) -> "StoredPoem":
+        assert self.draft.credit
+        authors = tuple(unsigned(author, member) for author in self.draft.credit.authors)
+        credit = self.draft.credit.model_copy(update={"authors": authors})
+        return self.model_copy(update={"draft": self.draft.model_copy(update={"credit": credit})})
 
 
 class Purpose(StrEnum):

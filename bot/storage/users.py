@@ -31,10 +31,12 @@ class UserData:
         stored = await self._redis.get(self._key("prompt", chat))
         return Prompt.model_validate_json(stored) if stored else None
 
-    async def set_prompt(self, chat: int, prompt: Prompt) -> None:
+    async def set_prompt(
+        self, chat: int, prompt: Prompt, seconds: int = limits.PROMPT_SECONDS
+    ) -> None:
         await self._redis.sadd(self._key("chats"), chat)
         key = self._key("prompt", chat)
-        await self._redis.set(key, prompt.model_dump_json(), ex=limits.PROMPT_SECONDS)
+        await self._redis.set(key, prompt.model_dump_json(), ex=seconds)
 
     async def drop_prompt(self, chat: int) -> bool:
         return bool(await self._redis.delete(self._key("prompt", chat)))

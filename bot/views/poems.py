@@ -5,6 +5,7 @@ from markupsafe import Markup
 from bot.buttons import Action, button
 from bot.i18n import Texts
 from bot.storage.records import Draft, StoredPoem
+from bot.views import credits
 from bot.views.labels import ladder_marks, value_label
 from bot.views.view import Row, View, bold, italic, lines, paragraphs
 from lingxi_core import Poem, Request
@@ -18,7 +19,16 @@ def poem_text(_: Texts, poem: Poem) -> Markup:
     return paragraphs(bold(title_of(_, poem)), lines(poem.lines))
 
 
+def draft_text(_: Texts, draft: Draft) -> Markup:
+    if not draft.credit:
+        return poem_text(_, draft.poem)
+    body = credits.signed(credits.verses(_, draft))
+    return paragraphs(bold(title_of(_, draft.poem)), body, italic(footer(_, draft)))
+
+
 def poem_view(_: Texts, stored: StoredPoem) -> View:
+    if stored.draft.credit:
+        return View(draft_text(_, stored.draft), [keeping_row(_, stored)])
     text = paragraphs(poem_text(_, stored.draft.poem), italic(footer(_, stored.draft)))
     return View(text, _keyboard(_, stored))
 
@@ -39,6 +49,8 @@ def decoder_setting(_: Texts, request: Request) -> str:
 
 
 def footer(_: Texts, draft: Draft) -> str:
+    if draft.credit:
+        return credits.byline(_, draft.credit)
     request = draft.request
     parts = [decoder_setting(_, request)]
     if is_rhymed(request):
@@ -72,5 +84,10 @@ def _keyboard(_: Texts, stored: StoredPoem) -> list[Row]:
             button(rhyme, Action.RHYME, id),
             button(_("Revise"), Action.REVISE, id),
         ],
-        [button("☆ " + _("Save"), Action.SAVE, id), button(_("Card"), Action.CARD, id)],
+        keeping_row(_, stored),
     ]
+
+
+def keeping_row(_: Texts, stored: StoredPoem) -> Row:
+    id = stored.id
+    return [button("☆ " + _("Save"), Action.SAVE, id), button(_("Card"), Action.CARD, id)]

@@ -1,13 +1,14 @@
 """A person's own data: saved poems, their export, and erasing it all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from bot.buttons import Action, button
 from bot.i18n import Texts
 from bot.storage.records import StoredPoem
+from bot.views import credits
 from bot.views.choices import OPENING_CHARS, opening
-from bot.views.poems import footer, poem_text, title_of
+from bot.views.poems import draft_text, footer, title_of
 from bot.views.view import View, bold, lines, paragraphs, rows, shorten, spaced
 
 PAGE_SIZE = 8
@@ -41,7 +42,7 @@ def saved_poem(_: Texts, stored: StoredPoem, page: int, owner: int) -> View:
         button(_("Work on it"), Action.SAVED_USE, stored.id, owner=owner),
         button(_("Remove"), Action.SAVED_DROP, page, stored.id, owner=owner),
     ]
-    return View(poem_text(_, stored.draft.poem), [row])
+    return View(draft_text(_, stored.draft), [row])
 
 
 def export_view(_: Texts, saved: Sequence[StoredPoem], written: Sequence[StoredPoem]) -> View:
@@ -49,19 +50,24 @@ def export_view(_: Texts, saved: Sequence[StoredPoem], written: Sequence[StoredP
     others = [stored for stored in written if stored.id not in kept]
     if not saved and not others:
         return View(_("You have no poems yet. Send me a title, such as 渡口."))
-    parts = []
-    for heading, poems in ((_("Saved"), saved), (_("Other poems"), others)):
-        if poems:
-            parts += [f"======== {heading} ========", *(_exported(_, poem) for poem in poems)]
-    # The byte order mark makes phones and older editors read the file as UTF-8.
-    data = ("\n\n\n".join(parts) + "\n").encode("utf-8-sig")
+    data = poems_file(_, {_("Saved"): saved, _("Other poems"): others})
     caption = _("Your poems: {count}", count=len(saved) + len(others))
     return View(caption, document=("lingxi-poems.txt", data))
 
 
+def poems_file(_: Texts, sections: Mapping[str, Sequence[StoredPoem]]) -> bytes:
+    parts = []
+    for heading, poems in sections.items():
+        if poems:
+            parts += [f"======== {heading} ========", *(_exported(_, poem) for poem in poems)]
+    # The byte order mark makes phones and older editors read the file as UTF-8.
+    return ("\n\n\n".join(parts) + "\n").encode("utf-8-sig")
+
+
 def _exported(_: Texts, stored: StoredPoem) -> str:
     poem, day = stored.draft.poem, datetime.fromtimestamp(stored.created, UTC).date()
-    return f"《{title_of(_, poem)}》\n\n{poem.text}\n\n{day} · {footer(_, stored.draft)}"
+    text = "\n".join(" ".join(filter(None, verse)) for verse in credits.verses(_, stored.draft))
+    return f"《{title_of(_, poem)}》\n\n{text}\n\n{day} · {footer(_, stored.draft)}"
 
 
 def forget_question(_: Texts, owner: int) -> View:

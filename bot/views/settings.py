@@ -79,6 +79,14 @@ def panel(_: Texts, page: str, options: Options, language: str | None) -> View:
     return _option_page(_, page, options) if page in PAGES else _main_page(_, options)
 
 
+def with_lock(_: Texts, page: View, locked: bool) -> View:
+    """A group's main page."""
+    label = _("Unlock") if locked else _("Lock for admins only")
+    note = _("🔒 Only admins can change these.") if locked else None
+    switch = button(label, Action.LOCK, int(not locked))
+    return View(paragraphs(page.text, note), [*page.keyboard, [switch]])
+
+
 def _current(options: Options, name: str) -> object:
     return ({"sampler": DEFAULT_SAMPLER, "rhyme": "off"} | options).get(name)
 

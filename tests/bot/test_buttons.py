@@ -10,7 +10,8 @@ def test_codes_that_were_sent_keep_their_meaning():
     sent = (
         "w=WRITE a=AGAIN s=STEP r=RHYME o=ALTERNATIVES v=REVISE vl=REWRITE vt=TYPE_LINE k=SAVE "
         "c=CARD p=PAGE ch=CHOOSE x=CANCEL m=PANEL t=SET tv=TYPE_VALUE tr=RESET l=LANGUAGE "
-        "kp=SAVED_PAGE ko=SAVED_OPEN ku=SAVED_USE kd=SAVED_DROP f=FORGET fk=KEEP"
+        "kp=SAVED_PAGE ko=SAVED_OPEN ku=SAVED_USE kd=SAVED_DROP f=FORGET fk=KEEP "
+        "tl=LOCK g=GAME gb=BEGIN gh=HINTS gp=PICK gt=TAKE_BACK gs=STEER ga=ADVANCE gf=FINISH"
     )
     assert set(sent.split()) <= {f"{action.value}={action.name}" for action in Action}
     assert Button.decode("1|s|0|42|-1") == Button(Action.STEP, ("42", "-1"))

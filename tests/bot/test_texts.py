@@ -1,9 +1,10 @@
 import ast
+from collections import Counter
 from string import Formatter
 
 import pytest
 
-from bot.i18n import ENGLISH, SIMPLIFIED, TRADITIONAL, Texts, catalogue, language_of
+from bot.i18n import ENGLISH, SIMPLIFIED, TRADITIONAL, Texts, catalogue, entries, language_of
 from tests.bot.texts import marked_calls, source_texts
 
 SOURCE = source_texts()
@@ -26,6 +27,12 @@ def test_no_catalogue_keeps_a_text_that_is_gone(language):
 @pytest.mark.parametrize("language", [SIMPLIFIED, TRADITIONAL, ENGLISH])
 def test_translations_keep_their_fields(language):
     assert [key for key, text in catalogue(language).items() if fields(key) != fields(text)] == []
+
+
+@pytest.mark.parametrize("language", [SIMPLIFIED, ENGLISH])
+def test_no_text_is_translated_twice(language):
+    counts = Counter(text for text, _ in entries(language))
+    assert [text for text, count in counts.items() if count > 1] == []
 
 
 def test_no_text_is_put_together_before_it_is_looked_up():

@@ -1,0 +1,1 @@
+"""Commands, replies and presses, turned into moves."""

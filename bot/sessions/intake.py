@@ -1,0 +1,107 @@
+"""Members' words, checked. Every title, line and entry of every game comes in here."""
+
+import re
+from dataclasses import dataclass
+
+from bot.handlers.turn import Declined, Person, Turn
+from bot.parsing.commands import narrow
+from bot.parsing.options import Options
+from bot.parsing.requests import merge, titled
+from bot.sessions.rules.events import Author
+from bot.sessions.views.entries import units
+from bot.views.problems import input_problem
+from bot.views.view import shorten
+from lingxi_core import InputError, limits
+from lingxi_core.fields import read_given
+from lingxi_core.text.normalise import canonical, printable, unwrap
+
+NAME_CHARS = 12
+ENTRY_UNITS = 1000
+MAX_SECONDS = 24 * 3600
+_TIME = re.compile(
+    r"(?<![A-Za-z])(?:time|时限|時限|时间|時間)\s?=\s?([^\s,;]*)[,;]?", re.IGNORECASE
+)
+_UNITS = {
+    name: seconds
+    for seconds, names in (
+        (1, "s sec 秒 秒钟"),
+        (60, "m min 分 分钟"),
+        (3600, "h hour 时 小时 个小时"),
+    )
+    for name in names.split()
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What follows a game's command: a title, options, and perhaps the first lines."""
+
+    options: Options
+    opening: tuple[str, ...]
+    seconds: float | None
+
+
+async def admit(turn: Turn, text: str) -> None:
+    """The one gate for all that a member wants shown in a game. Raises Declined."""
+    _ = turn.texts
+    if any(units(line) > limits.GIVEN_LINE_CHARS for line in text.splitlines() if line):
+        raise Declined(_("A line can have up to {most} characters.", most=limits.GIVEN_LINE_CHARS))
+
+
+def author_of(person: Person) -> Author:
+    return Author(id=person.id, name=shorten(printable(person.name).strip(), NAME_CHARS))
+
+
+async def read_setup(turn: Turn, text: str, unit: int) -> Setup:
+    """A time with no unit of its own counts `unit` seconds."""
+    seconds = None
+    if found := _TIME.search(narrow(text)):
+        seconds = _seconds(found[1], unit)
+        text = text[: found.start()] + text[found.end() :]
+    options = merge({}, titled(text))
+    opening = tuple(line.strip() for line in options.pop("given") if line)
+    for words in (options["title"], *opening):
+        await admit(turn, words)
+    return Setup(options, opening, seconds)
+
+
+def _seconds(typed: str, unit: int) -> float:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d{1,3})?)(\D*)", canonical(typed).lower())
+    seconds = float(found[1]) * (_UNITS | {"": unit}).get(found[2], 0) if found else 0
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise InputError("time takes from 1 second to 24 hours, such as time=90s or time=10m.")
+    return seconds
+
+
+async def read_line(turn: Turn, text: str) -> str:
+    _, lines = turn.texts, _lines(turn, text)
+    if not lines:
+        raise Declined(_("Write your line after it, like this: /line 船还没有来"))
+    if len(lines) > 1:
+        raise Declined(_("Just one line, please."))
+    await admit(turn, lines[0])
+    return lines[0]
+
+
+async def read_entry(turn: Turn, text: str, title: str) -> tuple[str, ...]:
+    _ = turn.texts
+    first, _break, rest = text.strip().partition("\n")
+    lines = _lines(turn, rest if _is_title(first.strip(), title) else text)
+    if len(lines) < limits.MIN_LINES:
+        raise Declined(_("A poem needs at least two lines. Send them in one message."))
+    if units("\n".join(lines)) > ENTRY_UNITS:
+        raise Declined(_("An entry can have up to {most} characters.", most=ENTRY_UNITS))
+    await admit(turn, "\n".join(lines))
+    return lines
+
+
+def _is_title(line: str, title: str) -> bool:
+    """Left in, it would tell a person's entry from the model's."""
+    return canonical(line) == canonical(title) or (line[:1] in "《【" and unwrap(line) != line)
+
+
+def _lines(turn: Turn, text: str) -> tuple[str, ...]:
+    try:
+        return tuple(line.strip() for line in read_given(text))
+    except InputError as error:
+        raise Declined(input_problem(turn.texts, error.template, error.values)) from None

@@ -1,0 +1,136 @@
+"""All that can happen to a game."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Author(Frozen):
+    """A member, as their lines are signed. Where None stands instead, the model is the author."""
+
+    id: int
+    name: str
+    # They chose this line among the model's hints.
+    hinted: bool = False
+
+
+# Stands in for a member who asked to be forgotten.
+NOBODY = Author(id=0, name="")
+
+
+def unsigned(author: Author | None, forgotten: int) -> Author | None:
+    return NOBODY if author and author.id == forgotten else author
+
+
+class Event:
+    pass
+
+
+@dataclass(frozen=True)
+class Move(Event):
+    """What a member does. A move may be refused; an event that comes too late is ignored."""
+
+    by: Author
+
+
+@dataclass(frozen=True)
+class Order(Move):
+    """A move that the host and the chat's admins may make for everyone."""
+
+    admin: bool
+
+
+@dataclass(frozen=True)
+class Write(Move):
+    text: str
+
+
+@dataclass(frozen=True)
+class AskHints(Move):
+    pass
+
+
+@dataclass(frozen=True)
+class Pick(Move):
+    """A hint or a candidate, from the offer with this number."""
+
+    offer: int
+    index: int
+
+
+@dataclass(frozen=True)
+class Steer(Move):
+    direction: int
+
+
+@dataclass(frozen=True)
+class HandIn(Move):
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TakeBack(Order):
+    """The line with this serial, and the model's answer to it."""
+
+    serial: int
+
+
+@dataclass(frozen=True)
+class Advance(Order):
+    """End this scene before its time."""
+
+    scene: int
+
+
+@dataclass(frozen=True)
+class Finish(Order):
+    pass
+
+
+@dataclass(frozen=True)
+class Cancel(Order):
+    pass
+
+
+@dataclass(frozen=True)
+class Written(Event):
+    """The model's answer to a wish, best first. With no lines, `trouble` says why."""
+
+    wish: int
+    lines: tuple[str, ...] = ()
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
+class Polled(Event):
+    poll: str
+    message: int
+
+
+@dataclass(frozen=True)
+class Counted(Event):
+    """A poll's votes. A last count that could not be had is empty."""
+
+    votes: tuple[int, ...]
+    last: bool = False
+
+
+@dataclass(frozen=True)
+class Forget(Event):
+    member: int
+
+
+class Tick(Event):
+    pass
+
+
+class Moved(Event):
+    """The group became a supergroup, and the bot's messages stayed behind."""
+
+
+class Deserted(Event):
+    """The bot can no longer play here."""

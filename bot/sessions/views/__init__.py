@@ -1,0 +1,1 @@
+"""What the games look like. Like all views, these are pure functions."""

@@ -1,0 +1,98 @@
+"""A contest's entries: handing one in, and showing all of them so that none stands out."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from bot.i18n import Texts
+from bot.sessions.rules.contest import Contest, Entry
+from bot.sessions.session import Session
+from bot.sessions.views.boards import heading
+from bot.views.view import View, bold, lines, paragraphs, shorten
+from lingxi_core.text.normalise import canonical, traditionalise
+
+# Of Telegram's 4,096 UTF-16 units, what a sheet's poems may take.
+_SHEET_UNITS = 3600
+_OPTION_CHARS = 24
+_WIDE = str.maketrans(",;:?!()", "，；：？！（）")
+_PAIRS = dict(zip("》〉”’」』】）", "《〈“‘「『【（", strict=True))
+
+
+def units(text: str) -> int:
+    """A text's length as Telegram counts it."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def set_alike(verses: Sequence[str], traditional: bool) -> list[str]:
+    """In one script, with no indent, and with no mark or emoji at a line's end."""
+    plain = [_without_last_marks(" ".join(canonical(v).translate(_WIDE).split())) for v in verses]
+    return [traditionalise(verse) if traditional else verse for verse in plain]
+
+
+def _without_last_marks(verse: str) -> str:
+    while verse and unicodedata.category(verse[-1])[0] not in "LN":
+        verse, mark = verse[:-1], verse[-1]
+        if mark in _PAIRS or mark in "\"'":
+            before, opener, after = verse.rpartition(_PAIRS.get(mark, mark))
+            verse = before + after if opener else verse
+    return re.sub(r"\.{3,}", "……", re.sub("(?<=[，；：？！。]) ", "", verse))
+
+
+def number_label(_: Texts, index: int) -> str:
+    return _("No. {number}", number=index + 1)
+
+
+def opening(_: Texts, verses: Sequence[str]) -> str:
+    return shorten(verses[0], _OPTION_CHARS) if verses else _("(withdrawn)")
+
+
+def sheets(session: Session, contest: Contest) -> list[View]:
+    """As few messages as hold them all."""
+    pages: list[list[Markup]] = [[heading(session)]]
+    for index, entry in enumerate(contest.entries):
+        block = _block(session, index, entry)
+        if sum(units(part.unescape()) for part in (*pages[-1], block)) > _SHEET_UNITS:
+            pages.append([])
+        pages[-1].append(block)
+    return [View(paragraphs(*page)) for page in pages]
+
+
+def _block(session: Session, index: int, entry: Entry) -> Markup:
+    _ = session.texts
+    verses = set_alike(entry.lines, session.traditional) or [_("(withdrawn)")]
+    return lines([bold(number_label(_, index)), *verses])
+
+
+def poll_texts(session: Session, contest: Contest) -> tuple[str, list[str]]:
+    _ = session.texts
+    options = [
+        f"{number_label(_, index)} · {opening(_, set_alike(entry.lines, session.traditional))}"
+        for index, entry in enumerate(contest.entries)
+    ]
+    return _("Which poem on “{title}” do you like best?", title=session.request.title), options
+
+
+def no_poll_view(session: Session) -> View:
+    _ = session.texts
+    return View(_("I could not post the poll. An admin can allow me to send polls here."))
+
+
+def question(_: Texts, title: str) -> View:
+    text = _(
+        "Send me your poem on “{title}” in one message, with a line break after each line. "
+        "Your name is shown only after the vote.",
+        title=title,
+    )
+    return View(text, asks="")
+
+
+def receipt(_: Texts, verses: Sequence[str], traditional: bool) -> View:
+    return View(
+        paragraphs(
+            _("Got it. The group will see it like this:"),
+            lines(set_alike(verses, traditional)),
+            _("To change it, press the group's button again before entries close."),
+        )
+    )

@@ -1,0 +1,111 @@
+"""Playing the games in a test."""
+
+import json
+import re
+import time
+from contextlib import contextmanager
+
+from tests.e2e.stack import BotProcess
+from tests.standin import StandIn
+
+# Longer than any test, so that no timer fires unless the test wants it to.
+NO_HURRY = "time=1h"
+
+
+@contextmanager
+def bot_apart(redis, standin, **settings):
+    """A bot of its own on the shared Redis and worker: any other would resume its games."""
+    with standin.apart(), BotProcess(REDIS_URL=redis.url, **standin.env, **settings) as bot:
+        yield standin, bot
+
+
+def command(seat, text):
+    """Send a command, addressed to the bot as privacy mode asks."""
+    name, _, rest = text.partition(" ")
+    return seat.send(f"{name}@{StandIn.username} {rest}".strip())
+
+
+def told(seat, text, answer=""):
+    """Send a command, and return the bot's reply to it."""
+    return reply_to(seat, command(seat, text), answer)
+
+
+def reply_to(seat, message, answer=""):
+    return seat.wait_for(lambda m: m.reply_to == message.id and answer in m.text, old=True)
+
+
+def members(telegram, count=2, **group):
+    """The first is the host, and no admin."""
+    chat = telegram.group(**group)
+    return [chat.join(name) for name in "甲乙丙丁戊己庚辛壬癸子丑"[:count]]
+
+
+def admin_beside(seat, name="群主", **standing):
+    return seat.group.join(name, **{"status": "creator"} | standing)
+
+
+def is_board(message):
+    return message.button("收笔") or message.button("截稿")
+
+
+def start(seat, text):
+    command(seat, text)
+    return seat.wait_for(is_board)
+
+
+def board_with(seat, piece):
+    """The board, once it shows this and the model has answered."""
+    return seat.wait_for(
+        lambda m: is_board(m) and piece in m.text and "正在想" not in m.text, old=True
+    )
+
+
+def ballot(seat, number):
+    return board_with(seat, f"第 {number} 行用哪句")
+
+
+def candidates(board):
+    return re.findall(r"(?m)^\d\. (.*?)(?: — .*?)?(?: \d+ 票)?$", board.text)
+
+
+def signed_lines(message):
+    """Pairs of a line and its signature."""
+    return re.findall(r"(?m)^(?!\d\. )(.*) — (.*)$", message.text)
+
+
+def result(seat):
+    return seat.wait_for(lambda m: m.button("做成卡片") or "/scores" in m.text, old=True)
+
+
+def hand_in(seat, board, poem):
+    private = seat.follow(board.button("交诗")["url"])
+    private.wait_for("分好行")
+    private.send(poem)
+    return private, private.wait_for()
+
+
+def poll_in(seat):
+    return seat.wait_for(lambda message: message.poll, old=True)
+
+
+def option_of(poll, opening):
+    return next(n for n, option in enumerate(poll.poll["options"]) if opening in option["text"])
+
+
+def stored_sessions(redis, telegram, seat):
+    with redis.client() as client:
+        stored = map(json.loads, client.hvals(_key(telegram)))
+        return [session for session in stored if session["place"]["chat"] == seat.id]
+
+
+def wind_clock(redis, telegram, seat):
+    """While the bot is down: as if all but a second of this chat's round had passed."""
+    (session,) = stored_sessions(redis, telegram, seat)
+    assert session["game"]["deadline"] > time.time() + 600
+    session["game"]["deadline"] = time.time() + 1
+    with redis.client() as client:
+        client.hset(_key(telegram), session["id"], json.dumps(session))
+
+
+def _key(telegram):
+    return f"lingxi:bot:1:{telegram.namespace}:sessions"
