@@ -133,7 +133,7 @@ def train(
     ] = None,
     encoder: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Make a teacher of a BERT or RoBERTa from the hub."),
+        typer.Option(metavar="NAME", help="Make a teacher of a BERT or XLM-R from the hub."),
     ] = None,
     teacher: Annotated[
         list[str] | None,
@@ -185,7 +185,7 @@ def _print_run(history: "History", out: Path, seconds: float, json: bool) -> Non
         scores = {"bits_per_char_before": bits.get(0), "bits_per_char": bits.get(best)}
         print_json(steps=steps, kept_step=best, **scores, seconds=round(seconds, 1), out=str(out))
         return
-    print(f"Finished {steps:,} steps; this sitting took {seconds:,.0f} s.")
+    print(f"Finished {steps:,} steps; this command took {seconds:,.0f} s.")
     if bits:
         print(f"Held-out poems: {bits[0]:.3f} bits per character before, {bits[best]:.3f} after.")
     print(f"{out} holds the weights of step {best:,}, and loss.png.")

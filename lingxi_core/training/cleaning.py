@@ -33,10 +33,13 @@ def clean_poem(row: Row) -> Row:
     """In simplified characters, without dates, notes, section numbers or the poet's name."""
     convert = simplify if row.collected else _simplified
     title, author = (printable(label[:LONGEST_LABEL]) for label in (row.title, row.author))
-    title = _TITLE_EXTRAS.sub("", convert(title)).strip() if row.collected else convert(title)
+    if row.collected:
+        title = _TITLE_EXTRAS.sub("", convert(title))
+    else:
+        title, author = convert(title), convert(author)
     lines = [printable(line).strip() for line in convert(row.text).split("\n")]
-    verse = [line for line in lines if not line or _is_verse(line, convert(author))]
-    return row._replace(title=unwrap(title), author=convert(author), text=_stanzas(verse))
+    verse = [line for line in lines if not line or _is_verse(line, author)]
+    return row._replace(title=unwrap(title), author=author, text=_stanzas(verse))
 
 
 def _simplified(text: str) -> str:

@@ -43,7 +43,7 @@ class Encoder:
         for line in text.lines:
             body.extend([*self._encoded(line), NEWLINE] if line else [STANZA])
         keywords = [self._ids(word) for word in self._keywords(text)]
-        return Document(_style(text.style), self._encoded(text.title), keywords, body)
+        return Document(style_of(text.style), self._encoded(text.title), keywords, body)
 
     def _encoded(self, words: list[str]) -> list[int]:
         return [token for word in words for token in self._ids(word)]
@@ -66,7 +66,7 @@ class Encoder:
 
 
 @lru_cache(maxsize=256)
-def _style(label: str) -> str:
+def style_of(label: str) -> str:
     """Any label that a request would take as a style; others have no token of their own."""
     try:
         return (

@@ -24,7 +24,7 @@ from lingxi_core.training.saving import replacing, write_json
 from lingxi_core.training.vocab import write_vocabulary
 
 # The kinds of masked model that can be trained as teachers.
-ENCODERS = ("xlm-roberta", "roberta", "bert")
+ENCODERS = ("xlm-roberta", "bert")
 RUN = "run.json"
 _GENERATION = "generation_config.json"
 _NEVER_WRITTEN = [

@@ -1,8 +1,10 @@
 """A run's folder. Once it has weights it is also a model folder, in float32."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +14,12 @@ from lingxi_core.errors import LingxiError
 from lingxi_core.files import reading
 from lingxi_core.model.card import Card
 from lingxi_core.model.folder import CARD, CONFIG, KNOWN_LINES, VOCABULARY, WEIGHTS, Folder
+from lingxi_core.poem_files import good_rows
+from lingxi_core.request import STYLES
 from lingxi_core.result import Score
 from lingxi_core.text.tokens import FIRST_WORD
 from lingxi_core.training.corpus import Corpus
+from lingxi_core.training.documents import style_of
 from lingxi_core.training.export import RUN, write_weights
 from lingxi_core.training.history import History
 from lingxi_core.training.known_lines import known_lines
@@ -37,12 +42,11 @@ class RunFolder:
 
     def check(self, settings: dict[str, Any]) -> None:
         """The folder must be new, or hold a run with these very settings."""
-        if not (self.path / RUN).exists():
-            if any(not file.name.startswith(".") for file in self.path.glob("*")):
-                raise LingxiError(f"{self.path} holds other files: give a new folder as --out.")
-            return
-        if not self.checkpoint.exists() and not (self.path / WEIGHTS).exists():
-            return  # it never got far enough to have anything to lose
+        names = {file.name for file in self.path.glob("[!.]*")}
+        if names and RUN not in names:
+            raise LingxiError(f"{self.path} holds other files: give a new folder as --out.")
+        if not names & {CHECKPOINT, WEIGHTS}:
+            return  # there is nothing to lose yet
         earlier = self._settings()
         if changed := [
             name for name in settings if earlier.get(name, settings[name]) != settings[name]
@@ -96,15 +100,21 @@ class RunFolder:
     def _card(self, tokens: int, score: Score | None) -> Card:
         common = min(Card().last_common_id, FIRST_WORD + (tokens - FIRST_WORD) // 20)
         card = self._base.card if self._base else Card(last_common_id=common)
-        if not score:
-            return card.model_copy(update={"bits_per_char": None, "perplexity": None})
-        threshold = min(round(_RHYME_THRESHOLD * score.perplexity), 1_000_000)
+        defaults = card.defaults | {"style": self._usual_style}
+        if score:
+            defaults["rhyme_threshold"] = min(round(_RHYME_THRESHOLD * score.perplexity), 1_000_000)
         measured = {
-            "bits_per_char": round(score.bits_per_char, 3),
-            "perplexity": round(score.perplexity, 1),
-            "defaults": card.defaults | {"rhyme_threshold": threshold},
+            "bits_per_char": round(score.bits_per_char, 3) if score else None,
+            "perplexity": round(score.perplexity, 1) if score else None,
         }
-        return card.model_copy(update=measured)
+        return card.model_copy(update=measured | {"defaults": defaults})
+
+    @cached_property
+    def _usual_style(self) -> str:
+        """A poet writes like its corpus only under a style that much of the corpus has."""
+        counts = Counter(style_of(row.style) for row in good_rows(self._corpus.train))
+        common = (style for style in STYLES if counts[style] >= counts.total() / 4)
+        return next(common, "any")
 
     def show(self, history: History) -> None:
         history.write_table(self.path / TABLE)

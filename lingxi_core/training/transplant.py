@@ -64,7 +64,7 @@ def _load(name: str) -> tuple[Any, Any]:
 
 def _config(source: Any, vocabulary: Vocabulary) -> Any:
     config = copy.deepcopy(source)
-    if source.model_type != "bert":  # RoBERTa counts its positions from after its padding token
+    if source.model_type != "bert":  # XLM-R counts its positions from after its padding token
         config.max_position_embeddings -= source.pad_token_id + 1
     config.update({"vocab_size": len(vocabulary), "is_decoder": True})
     config.update({"pad_token_id": PAD, "bos_token_id": None, "eos_token_id": END})

@@ -88,6 +88,7 @@ def test_training_the_engine_and_transformers_predict_alike(trained, tmp_path):
 
 def test_fine_tuning_learns_new_poems_and_guards_old_and_new_lines(exported, tmp_path):
     poem = {"title": "渡口", "text": f"风替我们打开车门\n月光坐在井里\n{OWN_LINE}"}
+    poem["style"] = "口语"
     for part in ("train", "valid"):
         write_rows(tmp_path / f"mine/poems.{part}.jsonl", [poem])
     flags = "--from", exported, "--epochs", 6, "--lr", 0.002
@@ -95,6 +96,7 @@ def test_fine_tuning_learns_new_poems_and_guards_old_and_new_lines(exported, tmp
     assert result["bits_per_char"] < result["bits_per_char_before"] - 0.5
     lingxi("export", tmp_path / "run", "--out", tmp_path / "poet")
     before, after = Folder.open(exported).known_lines, Folder.open(tmp_path / "poet").known_lines
+    assert Folder.open(tmp_path / "poet").card.defaults["style"] == "plain"
     assert OWN_LINE not in before
     assert OWN_LINE in after
     assert "傍晚的船把影子留在岸上" in after
@@ -108,6 +110,7 @@ def test_the_shipped_model_can_be_fine_tuned_without_held_out_poems(tmp_path):
     assert result["bits_per_char"] is None
     tuned = Folder.open(tmp_path / "run")
     assert (tuned.card.bits_per_char, tuned.card.ladders) == (None, Folder.open().card.ladders)
+    assert tuned.card.defaults["style"] == "any"
     shutil.rmtree(tmp_path / "run")  # 700 MB
 
 
