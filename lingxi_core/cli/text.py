@@ -14,7 +14,7 @@ from lingxi_core.settings import Settings
 # THULAC's own limit for a run of characters is 50,000.
 LONGEST_LINE = 40_000
 PoemFile = Annotated[
-    Path, typer.Argument(metavar="FILE", help="JSON Lines with title and text, compressed or not.")
+    Path, typer.Argument(metavar="FILE", help="Poems, in any form that `corpus` reads.")
 ]
 
 

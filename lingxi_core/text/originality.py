@@ -14,6 +14,8 @@ SHORTEST_LINE = 10
 _MAGIC, _FORMAT = b"LXLF", 1
 _HEADER = struct.Struct("<4sHHQ")  # magic, format, hashes a line, bytes of filter
 _BYTES_A_LINE, _MOST_BYTES, _HASHES = 2, 1_999_000, 8
+# So much room for each line added later keeps the rate of mistakes within about double.
+_BYTES_AN_ADDED_LINE = 16
 
 
 def _digest(line: str) -> bytes | None:
@@ -35,10 +37,22 @@ class KnownLines:
         """The filter, and the number of different lines in it."""
         digests = {digest for line in lines if (digest := _digest(line))}
         known = cls(bytearray(min(max(len(digests) * _BYTES_A_LINE, 1024), _MOST_BYTES)))
-        for digest in digests:
-            for byte, bit in known._places(digest):
-                known._bits[byte] |= 1 << bit
+        known._add(digests)
         return known, len(digests)
+
+    def extended(self, lines: Iterable[str]) -> Self:
+        """A filter that holds these lines too."""
+        added = {digest for line in lines if line not in self and (digest := _digest(line))}
+        # A bit's place is a hash modulo the size, so copies laid end to end hold the same lines.
+        copies = 1 + len(added) * _BYTES_AN_ADDED_LINE // len(self._bits)
+        grown = type(self)(self._bits * copies, self._hashes)
+        grown._add(added)
+        return grown
+
+    def _add(self, digests: Iterable[bytes]) -> None:
+        for digest in digests:
+            for byte, bit in self._places(digest):
+                self._bits[byte] |= 1 << bit
 
     @classmethod
     def read(cls, path: Path) -> Self:
