@@ -1,6 +1,7 @@
 """Options written as name=value among other text, under English or Chinese names."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from bot.parsing.commands import narrow
@@ -45,28 +46,28 @@ _VALUE = r"(?:(?![,;]\s*[^\s,;=]{1,20}=)(?:[,、] (?!\S*=)|\S))*"
 _OPTION = re.compile(rf"(?<![A-Za-z_])({_NAME})(?:\s?=\s?|(:) ?)({_VALUE})[,;]?")
 
 
-def option_name(typed: str) -> str | None:
-    return NAMES.get(canonical(typed).lower().replace("-", "_"))
+def option_name(typed: str, names: Mapping[str, str] = NAMES) -> str | None:
+    return names.get(canonical(typed).lower().replace("-", "_"))
 
 
-def split_options(text: str) -> tuple[str, Options]:
+def split_options(text: str, names: Mapping[str, str] = NAMES) -> tuple[str, Options]:
     """One line without its options, and the options."""
     options: Options = {}
     rest, position = "", 0
     for found in _OPTION.finditer(narrow(text)):
-        if name := _option_in(found):
+        if name := _option_in(found, names):
             options[name] = text[found.start(3) : found.end(3)].rstrip(",，;；")
             rest += text[position : found.start()].rstrip(" ,，;；")
             position = found.end()
     return (rest + text[position:]).strip(), options
 
 
-def _option_in(found: re.Match[str]) -> str | None:
+def _option_in(found: re.Match[str], names: Mapping[str, str]) -> str | None:
     """The option that this names, or None when it is part of a title, as in 风格：一种练习."""
     before = found.string[: found.start()]
     if before.count("《") > before.count("》") or (found[2] and not before.endswith(" ")):
         return None
-    name = option_name(found[1])
+    name = option_name(found[1], names)
     mistyped = before.endswith(" ") and not found[2] and re.fullmatch(r"[\w.]+", found[3])
     if not name and mistyped and len(found[1]) > 1:
         raise InputError("There is no option called {name}.", name=shown(found[1]))

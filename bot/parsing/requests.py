@@ -4,11 +4,12 @@ In chat a search method counts as a sampler, so `sampler` may also be best-k, be
 """
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel
 
-from bot.parsing.options import Options, split_options
+from bot.parsing.options import NAMES, Options, split_options
 from lingxi_core import Request
 from lingxi_core.fields import choice
 from lingxi_core.request import METHODS, SAMPLERS
@@ -18,7 +19,7 @@ DEFAULT_SAMPLER = "ns-fh"
 KNOBS = SAMPLERS | dict.fromkeys(METHODS, "flatten")
 _SAMPLER_ALIASES = {"topp": "nucleus", "温度": "temperature", "核采样": "nucleus", "搜索": "best-k"}
 _COUNTS = ("lines", "length", "longest", "top", "wildness")
-_NUMERALS = {"两": 2, "兩": 2} | {
+NUMERALS = {"两": 2, "兩": 2} | {
     tens + unit: 10 * ten + one
     for ten, tens in enumerate(("", "十", "二十", "三十"))
     for one, unit in enumerate(("", *"一二三四五六七八九"))
@@ -61,7 +62,7 @@ def _read(name: str, value: Any) -> Any:
 def _count(text: str) -> str:
     """8行, 十二 and 七言 as plain numbers."""
     bare = re.sub(r"\s*[个個]?[行字言句首]$", "", text.strip())
-    return str(_NUMERALS.get(bare, bare or text))
+    return str(NUMERALS.get(bare, bare or text))
 
 
 def _implied_sampler(base: Options, changes: Options) -> Options:
@@ -108,9 +109,9 @@ def _lines_for(options: Options) -> int | None:
     return None if options.get("acrostic") or (lines and given >= lines) else lines
 
 
-def titled(text: str) -> Options:
+def titled(text: str, names: Mapping[str, str] = NAMES) -> Options:
     """A title with its options. Further lines are more options, or the poem's opening."""
-    lines, options = _lines_and_options(text)
+    lines, options = _lines_and_options(text, names)
     return {"title": lines[0] if lines else "", "given": lines[1:]} | options
 
 
@@ -128,11 +129,11 @@ def with_main(name: str, text: str) -> Options:
     return {name: " ".join(lines)} | options
 
 
-def _lines_and_options(text: str) -> tuple[list[str], Options]:
+def _lines_and_options(text: str, names: Mapping[str, str] = NAMES) -> tuple[list[str], Options]:
     lines: list[str] = []
     options: Options = {}
     for line in text.strip().splitlines():
-        rest, found = split_options(line)
+        rest, found = split_options(line, names)
         options |= found
         if rest or not found:
             lines.append(rest if found else line)

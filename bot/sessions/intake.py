@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 
 from bot.handlers.turn import Declined, Person, Turn
-from bot.parsing.commands import narrow
-from bot.parsing.options import Options
-from bot.parsing.requests import merge, titled
+from bot.parsing.options import NAMES, Options
+from bot.parsing.requests import NUMERALS, merge, titled
 from bot.sessions.rules.events import Author
 from bot.sessions.views.entries import units
 from bot.views.problems import input_problem
@@ -18,9 +17,8 @@ from lingxi_core.text.normalise import canonical, printable, unwrap
 NAME_CHARS = 12
 ENTRY_UNITS = 1000
 MAX_SECONDS = 24 * 3600
-_TIME = re.compile(
-    r"(?<![A-Za-z])(?:time|时限|時限|时间|時間)\s?=\s?([^\s,;]*)[,;]?", re.IGNORECASE
-)
+_NAMES = NAMES | dict.fromkeys(("time", "时限", "限时", "时间"), "time")
+_NUMERAL = re.compile("^[一二两三四五六七八九十]+")
 _UNITS = {
     name: seconds
     for seconds, names in (
@@ -54,11 +52,9 @@ def author_of(person: Person) -> Author:
 
 async def read_setup(turn: Turn, text: str, unit: int) -> Setup:
     """A time with no unit of its own counts `unit` seconds."""
-    seconds = None
-    if found := _TIME.search(narrow(text)):
-        seconds = _seconds(found[1], unit)
-        text = text[: found.start()] + text[found.end() :]
-    options = merge({}, titled(text))
+    typed = titled(text, _NAMES)
+    seconds = _seconds(typed.pop("time"), unit) if "time" in typed else None
+    options = merge({}, typed)
     opening = tuple(line.strip() for line in options.pop("given") if line)
     for words in (options["title"], *opening):
         await admit(turn, words)
@@ -66,7 +62,8 @@ async def read_setup(turn: Turn, text: str, unit: int) -> Setup:
 
 
 def _seconds(typed: str, unit: int) -> float:
-    found = re.fullmatch(r"(\d{1,6}(?:\.\d{1,3})?)(\D*)", canonical(typed).lower())
+    text = _NUMERAL.sub(lambda word: str(NUMERALS.get(word[0], "")), canonical(typed).lower())
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d{1,3})?)(\D*)", text.replace("半", "0.5"))
     seconds = float(found[1]) * (_UNITS | {"": unit}).get(found[2], 0) if found else 0
     if not 1 <= seconds <= MAX_SECONDS:
         raise InputError("time takes from 1 second to 24 hours, such as time=90s or time=10m.")
