@@ -1,5 +1,8 @@
 """Errors whose text is meant for the person who made the request."""
 
+from functools import partial
+from typing import Self
+
 
 class LingxiError(Exception):
     """One sentence that names the cause."""
@@ -16,6 +19,10 @@ class InputError(LingxiError):
         super().__init__(template.format(**values))
         self.template = template
         self.values = {name: str(value) for name, value in values.items()}
+
+    def __reduce__(self) -> tuple[partial[Self], tuple[()]]:
+        # So that it can be copied, or come back from a process pool.
+        return partial(type(self), self.template, **self.values), ()
 
 
 class ModelError(LingxiError):

@@ -1,5 +1,6 @@
 """Readers for a request's fields. Each takes a value as people type it, or says what is allowed."""
 
+import numbers
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -38,10 +39,10 @@ def _key(value: object) -> str:
 
 
 def _parse_number(value: object) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        return None
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
     if not isinstance(value, str):
-        return value
+        return None
     text = unicodedata.normalize("NFKC", value[:40]).strip()
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
         text = text.replace(",", "")

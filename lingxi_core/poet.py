@@ -82,8 +82,8 @@ class Poet:
         self._engine.submit(job)
         return job
 
-    def score(self, poems: Iterable[tuple[str, str]]) -> Score:
-        """Bits per character over (title, text) pairs, which are read as they are needed."""
+    def score(self, poems: Iterable[scoring.Text]) -> Score:
+        """Bits per character over pairs of a title and its text or lines, read as needed."""
         total, running = scoring.Tally(), deque[Job[scoring.Tally]]()
         remaining = iter(poems)
         while chunk := list(islice(remaining, _POEMS_A_JOB)):
@@ -119,7 +119,7 @@ class Poet:
         task = tasks.plan(request, self._materials, ladder, report or (lambda _: None))
         return Job(task.decoder, task.slots, task.heavy, timeout)
 
-    def _score(self, poems: list[tuple[str, str]]) -> Job[scoring.Tally]:
+    def _score(self, poems: list[scoring.Text]) -> Job[scoring.Tally]:
         vocabulary, context = self._folder.vocabulary, self._folder.context
         passages = [scoring.scorable(vocabulary, context, *poem) for poem in poems]
         job = Job(scoring.tally(vocabulary, passages), len(poems) * context, heavy=True)

@@ -19,6 +19,8 @@ SAMPLERS = {
     "mirostat": "surprise",
     "typical": "tau",
 }
+# The sampler that a field names by itself. p does not: ns-fh has one too.
+SAMPLER_OF = {knob: name for name, knob in SAMPLERS.items() if knob != "p"}
 METHODS = ("best-k", "lattice", "beam", "diverse-beam", "zbeam")
 STYLES = ("lyrical", "plain", "any")
 _STYLE_NAMES = {"抒情": "lyrical", "口语": "plain", "平实": "plain", "不限": "any"}
@@ -146,17 +148,26 @@ class Request(BaseModel):
         return "flatten" if self.task == "search" else SAMPLERS[self.sampler or "ns-fh"]
 
     def changed(self, **options: Any) -> Self:
-        """A validated copy with these options; None puts one back to its default."""
-        return type(self)(**self.model_dump(exclude_defaults=True) | options)
+        """A validated copy with these options; None puts one back to its default.
+
+        Old settings that would defeat the new ones give way.
+        """
+        kept = self.model_dump(exclude_defaults=True)
+        new = {name for name, value in options.items() if value is not None}
+        if "wildness" in new:
+            kept.pop(self.knob, None)
+        for knob in new & SAMPLER_OF.keys():
+            kept["sampler"] = SAMPLER_OF[knob]
+        if "q" in new and self.p:
+            kept["p"] = max(self.p, Request(q=options["q"]).q or 0)
+        return type(self)(**kept | options)
 
     def stepped(self, direction: int, ladder: Sequence[float]) -> Self | None:
         """A result's request, one step calmer (-1) or wilder (+1); None at the ladder's end."""
         upward = direction * (ladder[-1] - ladder[0])
         now = getattr(self, self.knob)
+        now = ladder[(self.wildness or 3) - 1] if now is None else now
         further = [value for value in ladder[::direction] if (value - now) * upward > 0]
         if not further:
             return None
-        options = {self.knob: further[0], "wildness": None, "seed": None}
-        if self.knob == "q" and self.p:
-            options["p"] = max(self.p, further[0])
-        return self.changed(**options)
+        return self.changed(**{self.knob: further[0]}, wildness=None, seed=None)

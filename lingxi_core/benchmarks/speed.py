@@ -105,9 +105,14 @@ class Bench:
             yield row(peer, rates.get("llama"), "at least", llama_target)
 
     def search(self) -> Iterator[Row]:
-        naive = Engine(Recomputing(self.network, CPU_SLOTS + 1), Scheduler(CPU_SLOTS, Rows()))
-        theirs = self._search_rate(naive)
-        ours = max(self._search_rate(start_engine(self.network)) for _ in range(self._rounds))
+        def naive() -> Engine:
+            return Engine(Recomputing(self.network, CPU_SLOTS + 1), Scheduler(CPU_SLOTS, Rows()))
+
+        rivals = {
+            "ours": lambda: self._search_rate(start_engine(self.network)),
+            "naive": lambda: self._search_rate(naive()),
+        }
+        ours, theirs = best_rates(rivals, self._rounds).values()
         yield Row("Best-k", "expansions/s", ours, "recomputing prefixes", theirs, "at least", 10)
 
     def cold_start(self) -> Iterator[Row]:

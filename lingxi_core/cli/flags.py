@@ -12,7 +12,7 @@ F = TypeVar("F", bound=Callable[..., None])
 Flags = dict[str, tuple[str, str]]
 
 GENERAL: Flags = {
-    "seed": ("N", "Repeats a result."),
+    "seed": ("N", "The same command and seed repeat a result."),
     "wildness": ("1-5", "A step on the ladder from calm to wild."),
     "guidance": ("G", "How hard to steer toward the title; 0 is off."),
     "penalty": ("NATS", "Taken off each word that the poem already holds."),

@@ -101,7 +101,7 @@ def _given_lines(file: Path) -> Iterator[str]:
 
 
 def _copies(request: Request, count: int) -> Iterator[Request]:
-    """Seeds count up from the first, so that each poem's own seed stands for it alone."""
+    """Seeds count up from the first."""
     for index in range(count):
         seed = None if request.seed is None else (request.seed + index) % (limits.MAX_SEED + 1)
         yield request.changed(seed=seed)

@@ -2,7 +2,8 @@
 
 A decoder is a generator. It yields a list of asks, each about what follows one node, and is
 resumed with a list of choices for each. It never calls the model, so the engine is free to
-answer the asks of every live job with one forward pass.
+answer the asks of every live job with one forward pass. During long work of its own it yields
+an empty list now and then, which lets the other jobs take a step.
 """
 
 import weakref

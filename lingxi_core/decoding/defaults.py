@@ -4,8 +4,9 @@ import secrets
 from typing import Any
 
 from lingxi_core import limits
+from lingxi_core.errors import InputError
 from lingxi_core.model.card import Card
-from lingxi_core.request import SAMPLERS, Request
+from lingxi_core.request import SAMPLER_OF, SAMPLERS, Request
 
 Options = dict[str, Any]
 _BUDGET_A_LINE = 200
@@ -26,7 +27,9 @@ def resolve(request: Request, card: Card) -> Request:
         found |= _search(request, card, found["lines"])
     else:
         found |= _sampler(request, card)
-    return Request(**found | asked | {"lines": found["lines"], "wildness": None})
+    # Another sampler's setting has no effect, so the result must not list it as used.
+    unused = dict.fromkeys([*(set(SAMPLERS.values()) - set(found)), "wildness"])
+    return Request(**found | asked | unused | {"lines": found["lines"]})
 
 
 def _step(request: Request, card: Card, knob: str) -> float:
@@ -37,13 +40,22 @@ def _step(request: Request, card: Card, knob: str) -> float:
 
 
 def _sampler(request: Request, card: Card) -> Options:
-    # A setting that only one sampler has names that sampler.
-    implied = (name for name, knob in SAMPLERS.items() if knob != "p" and getattr(request, knob))
-    sampler = request.sampler or next(implied, str(card.defaults["sampler"]))
+    sampler = request.sampler or _implied_sampler(request) or str(card.defaults["sampler"])
     if sampler != "ns-fh":
         return {"sampler": sampler, SAMPLERS[sampler]: _step(request, card, SAMPLERS[sampler])}
     q = min(_step(request, card, "q"), request.p or 1) if request.q is None else request.q
     return {"sampler": sampler, "q": q, "p": max(float(card.defaults["p"]), q)}
+
+
+def _implied_sampler(request: Request) -> str | None:
+    """With no sampler named, a setting names its own. p alone goes with the default."""
+    knobs = [knob for knob in SAMPLERS.values() if getattr(request, knob) is not None]
+    if len(knobs) > 1 and knobs != ["q", "p"]:
+        raise InputError(
+            "{first} and {second} belong to different samplers: give only one of them.",
+            first=knobs[0], second=knobs[-1],
+        )  # fmt: skip
+    return SAMPLER_OF.get(knobs[0]) if knobs else None
 
 
 def _lines(request: Request, card: Card) -> int:

@@ -14,7 +14,7 @@ from lingxi_core.model.folder import Folder
 from lingxi_core.request import Request
 from lingxi_core.text import blocklist, passage
 from lingxi_core.text.blocklist import Blocklist
-from lingxi_core.text.normalise import ANY_HAN, canonical, traditionalise
+from lingxi_core.text.normalise import ANY_HAN, canonical, simplify, traditional_forms
 
 # The longest line, unless the request says otherwise.
 USUAL_LONGEST = 22
@@ -39,7 +39,8 @@ class Materials:
     @classmethod
     def of(cls, folder: Folder, blocked: Iterable[str] = ()) -> Self:
         lexicon, common = Lexicon(folder.vocabulary), folder.card.last_common_id
-        words = Blocklist([*Blocklist.read(blocklist.DEFAULT).words, *blocked])
+        own = [blocked] if isinstance(blocked, str) else blocked
+        words = Blocklist([*Blocklist.read(blocklist.DEFAULT).words, *own])
         return cls(lexicon, folder.known_lines, folder.context, common, words)
 
 
@@ -124,8 +125,8 @@ def _around(given: tuple[str, ...], line: int | None) -> tuple[tuple[str, ...], 
 
 def _as_printed(text: str) -> str:
     """Simplified like the rest of the poem, but for a name's rare form: 王乾 is not 王干."""
-    simple = canonical(text)
-    if len(simple) != len(text):
+    simple = simplify(text)
+    if simple == text or len(simple) != len(text):
         return text
-    forms = zip(text, simple, traditionalise(simple) if simple != text else text, strict=True)
-    return "".join(new if typed == back else typed for typed, new, back in forms)
+    forms = zip(text, simple, *traditional_forms(simple), strict=True)
+    return "".join(new if typed in back else typed for typed, new, *back in forms)

@@ -11,6 +11,8 @@ from lingxi_core.text import passage
 from lingxi_core.text.tokens import END, NEWLINE
 from lingxi_core.text.vocabulary import Vocabulary
 
+Text = tuple[str | None, str | Sequence[str]]
+
 
 class Passage(NamedTuple):
     prompt: list[int]
@@ -36,8 +38,11 @@ class Tally(NamedTuple):
         )
 
 
-def scorable(vocabulary: Vocabulary, context: int, title: str, text: str) -> Passage | None:
+def scorable(
+    vocabulary: Vocabulary, context: int, title: str | None, poem: str | Sequence[str]
+) -> Passage | None:
     """The card's definition: a poem with a title and two lines or more, that fits the context."""
+    title, text = title or "", poem if isinstance(poem, str) else "\n".join(poem)
     if len(title) + len(text) > 20 * context:  # too long to fit, and not worth segmenting
         return None
     name = vocabulary.encode(title)

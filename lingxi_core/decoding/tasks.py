@@ -16,6 +16,8 @@ from lingxi_core.result import Poem, Progress, Result
 from lingxi_core.text import passage
 
 Report = Callable[[Progress], None]
+# A larger job counts as a search, so that poems never queue behind it.
+_MOST_LIGHT_SLOTS = 4096
 
 
 class Task(NamedTuple):
@@ -35,7 +37,8 @@ def plan(request: Request, materials: Materials, ladder: Iterable[float], report
         _ = materials.lexicon.classes
     naming = 0 if request.title else walk.layout.most_tokens() + titles.slots(1)
     if request.task == "lines":
-        return Task(_lines(empty, walk), revising.slots(walk), heavy=False)
+        slots = revising.slots(walk)
+        return Task(_lines(empty, walk), slots, heavy=slots > _MOST_LIGHT_SLOTS)
     if request.task == "search":
         return Task(_search(empty, walk, report), search.slots(walk) + naming, heavy=True)
     return Task(_poem(empty, walk, report), Writer(walk).slots() + naming, heavy=False)

@@ -23,7 +23,7 @@ _GPU_ROWS = Rows(each_light_job=128, heavy_jobs=256, heavy_jobs_beside_light=128
 
 
 def find_device(name: str) -> torch.device:
-    kind, _, number = name.strip().lower().partition(":")
+    kind, _, number = str(name).strip().lower().partition(":")
     gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
     if kind == "cpu" or (kind == "auto" and not gpus):
         return torch.device("cpu")

@@ -46,9 +46,7 @@ class Engine:
 
     def close(self) -> None:
         """Cancel what is running, and stop the thread."""
-        with self._closing:
-            self._closed = True
-            self._inbox.put(None)
+        self._refuse_more()
         if threading.current_thread() is not self._thread:
             self._thread.join()
 
@@ -57,10 +55,21 @@ class Engine:
         return Stats(len(jobs.running), len(jobs.waiting), self._tokens, len(jobs.pool.free))
 
     def _serve(self) -> None:
-        while self._receive():
-            self._step(self._scheduler.plan())
-        for job in self._scheduler.jobs():
-            self._scheduler.end(job, Cancelled("The poet was closed."))
+        try:
+            while self._receive():
+                self._step(self._scheduler.plan())
+        finally:
+            # However the thread ends, nobody is left waiting for it.
+            self._refuse_more()
+            while not self._inbox.empty():
+                self._scheduler.waiting += self._inbox.get() or ()
+            for job in self._scheduler.jobs():
+                self._scheduler.end(job, Cancelled("The poet was closed."))
+
+    def _refuse_more(self) -> None:
+        with self._closing:
+            self._closed = True
+            self._inbox.put(None)
 
     def _receive(self) -> bool:
         """Take in new jobs, and sleep while there are none at all. False once closed."""
@@ -95,5 +104,5 @@ class Engine:
     def _resume(self, job: AnyJob) -> None:
         try:
             job.resume()
-        except Exception as outcome:
+        except BaseException as outcome:  # a caller's on_progress may even raise SystemExit
             self._scheduler.end(job, outcome)

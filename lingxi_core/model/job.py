@@ -47,16 +47,16 @@ class Job(Generic[T]):
         return None
 
     def start(self) -> None:
-        """Raises StopIteration, with the result, if the decoder has nothing to ask."""
+        """Like `resume`, it raises StopIteration with the result once there is nothing to ask."""
         self.asks = next(self._decoder)
 
     def resume(self) -> None:
-        """Once every ask has its answer, fetch the next ones; StopIteration when it has none."""
-        while len(self.answers) == len(self.asks):
+        """If every ask has its answer, fetch the next ones."""
+        if len(self.answers) == len(self.asks):
             answers, self.answers = self.answers, []
             self.asks = self._decoder.send(answers)
 
-    def end(self, outcome: Exception) -> None:
+    def end(self, outcome: BaseException) -> None:
         """Settle the job with the StopIteration that carries its result, or with its error."""
         self._decoder.close()
         self.asks, self.answers = [], []

@@ -50,7 +50,7 @@ class Scheduler:
         else:
             self.waiting.append(job)
 
-    def end(self, job: AnyJob, outcome: Exception) -> None:
+    def end(self, job: AnyJob, outcome: BaseException) -> None:
         if job in self.running:
             self.running.pop(job).close()
         else:
@@ -73,7 +73,7 @@ class Scheduler:
                 self.running[job] = self.running.pop(job)  # to the back, so that they take turns
                 shares.append(self._share(job, room))
                 room -= shares[-1].rows
-        return [share for share in shares if share.rows]
+        return [share for share in shares if share.job in self.running]
 
     def _admit(self) -> None:
         """First come, first served, among light jobs and among heavy ones."""
@@ -98,7 +98,6 @@ class Scheduler:
         self.running[job] = Lease(self.pool, job.slots)
         try:
             job.start()
-            job.resume()
         except Exception as outcome:
             self.end(job, outcome)
 

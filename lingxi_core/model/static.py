@@ -28,15 +28,15 @@ class _Shape(NamedTuple):
 
 
 def cuda_graph(step: Step) -> Step:
-    stream = torch.cuda.Stream()
+    # Its own stream, on the current device, and a mode in which other threads may use the GPU.
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
         for _ in range(3):  # libraries set themselves up on first use, which a graph cannot hold
             step()
+        with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+            step()
     torch.cuda.current_stream().wait_stream(stream)
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        step()
     return graph.replay
 
 

@@ -33,6 +33,11 @@ def traditionalise(text: str) -> str:
     return str(_converter("s2tw").convert(text)).replace("溼", "濕")
 
 
+def traditional_forms(text: str) -> list[str]:
+    """The text in each standard of traditional characters: 裏 and 裡 are both 里."""
+    return [str(_converter(name).convert(text)) for name in ("s2t", "s2tw")]
+
+
 def canonical(typed: str) -> str:
     """A user's text as the model should read it: simplified, with 看著 as 看着."""
     return _ZHE.sub("着", simplify(unicodedata.normalize("NFKC", typed)))

@@ -103,7 +103,7 @@ def test_originality_builds_a_filter(lingxi, tmp_path):
 )
 def test_bad_input_gets_one_sentence_on_stderr(lingxi, arguments, cause):
     code, out, err = lingxi(arguments + " --json")
-    assert code in (1, 2)
+    assert code == (1 if arguments.startswith(("score", "bench")) or "--draw" in arguments else 2)
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
 

@@ -115,7 +115,7 @@ def test_a_lattice_is_drawn_with_its_best_poem_marked(poet):
 
 def test_score_counts_what_the_card_counts(poet):
     text = "\n".join(OWN)
-    score = poet.score([("故乡", text), ("", text), ("故乡", OWN[0]), ("故乡", text * 99)])
+    score = poet.score([("故乡", OWN), (None, text), ("故乡", OWN[0]), ("故乡", text * 99)])
     assert (score.poems, score.skipped) == (1, 3)
     assert 2 < score.bits_per_char < poet.score([("故乡", text[::-1])]).bits_per_char
     with pytest.raises(InputError, match="no Chinese poem"):

@@ -1,8 +1,12 @@
+import copy
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lingxi_core import InputError, Request
+from lingxi_core.decoding.defaults import resolve
 from tests.lingxi_core.table import TABLE_CARD, resolved
 
 
@@ -10,7 +14,7 @@ from tests.lingxi_core.table import TABLE_CARD, resolved
     ("name", "typed", "clean"),
     [
         ("q", ["０．４", "0,4", "40%", " .4 ", "0。4"], 0.4),
-        ("budget", ["1,000", "１０００", "1e3", 1000.0], 1000),
+        ("budget", ["1,000", "１０００", "1e3", 1000.0, np.int64(1000), np.float32(1000)], 1000),
         ("seed", ["9007199254740993"], 9007199254740993),
         ("title", ["《渡口》", " “渡口” ", "「《渡口》」", "'渡口'", "\ufeff渡口\n"], "渡口"),
         ("title", ["《诗经》与《楚辞》"], "《诗经》与《楚辞》"),
@@ -79,6 +83,20 @@ def test_q_and_p_make_room_for_each_other():
 
 def test_a_setting_names_its_sampler():
     assert resolved(temperature=0.7).sampler == "temperature"
+    assert resolved(sampler="top-k", temperature=0.7).temperature is None
+    with pytest.raises(InputError, match="p and temperature belong to different samplers"):
+        resolved(temperature=0.7, p=0.9)
+
+
+def test_old_settings_give_way_to_a_change():
+    used = resolved()
+    assert resolve(used.changed(wildness=5), TABLE_CARD).q == TABLE_CARD.ladders["q"][4]
+    assert used.changed(temperature=5).sampler == "temperature"
+    assert used.changed(q="0.9").p == 0.9
+
+
+def test_an_error_can_be_copied():
+    assert str(copy.copy(InputError("Not {value}.", value="{x}"))) == "Not {x}."
 
 
 @pytest.mark.parametrize("sampler", ["ns-fh", "nucleus", "top-k", "temperature", "typical"])

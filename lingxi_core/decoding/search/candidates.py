@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from lingxi_core.decoding.asks import Choice
+from lingxi_core.decoding.asks import Choice, Steps
 from lingxi_core.decoding.search.graph import Arc, Graph
 from lingxi_core.decoding.walk import Path, Walk
 
@@ -42,7 +42,7 @@ def from_paths(walk: Walk, paths: Iterable[Path]) -> list[Candidate]:
     return list(found.values())
 
 
-def from_lattice(walk: Walk, graph: Graph, typical: float, count: int) -> list[Candidate]:
+def from_lattice(walk: Walk, graph: Graph, typical: float, count: int) -> Steps[list[Candidate]]:
     """Good paths that go different ways. Arcs are worth what they score above `typical`."""
     taken, paths = Counter[Arc](), list[Path]()
 
@@ -54,6 +54,7 @@ def from_lattice(walk: Walk, graph: Graph, typical: float, count: int) -> list[C
         paths += filter(None, [_replayed(walk, arcs)])
         if len(paths) == count:
             break
+        yield []
     return [candidate._replace(fluency=None) for candidate in from_paths(walk, paths)]
 
 

@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from lingxi_core.decoding.asks import Steps
+from lingxi_core.errors import InputError
+
 START, FINISH = 0, 1
+# Counting is exponential at worst. By default it takes two or three groups for each expansion.
+MOST_GROUPS = 200_000
+_GROUPS_A_STEP = 200
 # Part-way along an arc: the state that it leads to, and the text still to be read.
 _Place = tuple[int, str]
 
@@ -51,27 +57,37 @@ class Graph:
 
     def reaches_in_line(self, source: int, target: int) -> bool:
         """Whether `target` is `source`, or comes after it with no line's end between them."""
-        stack, seen = [self.find(source)], set[int]()
-        while stack:
-            if (state := stack.pop()) not in seen:
+        stack, seen, target = [source], set[int](), self.find(target)
+        while stack and target not in seen:
+            if (state := self.find(stack.pop())) not in seen:
                 seen.add(state)
-                stack += [arc.target for arc in self.arcs(state) if arc.text != "\n"]
-        return self.find(target) in seen
+                stack += [arc.target for arc in self._arcs[state] if arc.text != "\n"]
+        return target in seen
 
-    def count(self) -> int:
-        """The number of different texts: 月+光 and 月光 count once, and no path is listed."""
-        total, level = 0, Counter({self._settled([(START, "")]): 1})
+    def count(self) -> Steps[int]:
+        """The number of different texts: 月+光 and 月光 count once, and no path is listed.
+
+        It reads all paths a character at a time, and groups the prefixes by where they may be.
+        """
+        total, groups, level = 0, 0, Counter({self._settled([(START, "")]): 1})
         while level:
             following = Counter[frozenset[_Place]]()
             for places, ways in level.items():
                 total += ways * ((FINISH, "") in places)
-                by_char = defaultdict(list)
-                for state, text in places - {(FINISH, "")}:
-                    by_char[text[0]].append((state, text[1:]))
-                for moved in by_char.values():
-                    following[self._settled(moved)] += ways
+                for moved in self._one_character_on(places):
+                    following[moved] += ways
+                if (groups := groups + 1) > MOST_GROUPS:
+                    raise InputError("This lattice is too tangled to count: raise ngram.")
+                if groups % _GROUPS_A_STEP == 0:
+                    yield []
             level = following
         return total
+
+    def _one_character_on(self, places: frozenset[_Place]) -> Iterator[frozenset[_Place]]:
+        by_char = defaultdict(list)
+        for state, text in places - {(FINISH, "")}:
+            by_char[text[0]].append((state, text[1:]))
+        return map(self._settled, by_char.values())
 
     def _settled(self, places: list[_Place]) -> frozenset[_Place]:
         """Each place that has nothing left to read moves on to the arcs that leave its state."""

@@ -10,6 +10,8 @@ from lingxi_core.text.tokens import NEWLINE
 
 # Paths merge only if their lengths differ by less than this.
 _LENGTH_GAP = 5
+# Each try walks the graph, which short suffixes make dense.
+_TWINS_TRIED = 4
 
 
 class Merger:
@@ -31,7 +33,8 @@ class Merger:
             self._link(path, FINISH)
             return False
         keys = self._keys(path, trunk)
-        twin = next((p for key in keys for p in self._alike[key] if self._may_merge(path, p)), None)
+        near = (p for key in keys for p in self._alike[key] if self._is_near(path, p))
+        twin = next((p for p in islice(near, _TWINS_TRIED) if not self._precedes(p, path)), None)
         if twin:
             self._link(path, self._states[twin])
             if self._request.merge == "zip":
@@ -63,11 +66,12 @@ class Merger:
             keys.append((trunk, signature))
         return keys
 
-    def _may_merge(self, path: Path, twin: Path) -> bool:
-        if self._request.by_line and path.node.token == NEWLINE:
-            return True
-        ancestor = self.graph.reaches_in_line(self._states[twin], self._state(path.parent or path))
-        return abs(path.size - twin.size) < _LENGTH_GAP and not ancestor
+    def _is_near(self, path: Path, twin: Path) -> bool:
+        line_ends = self._request.by_line and path.node.token == NEWLINE
+        return line_ends or abs(path.size - twin.size) < _LENGTH_GAP
+
+    def _precedes(self, twin: Path, path: Path) -> bool:
+        return self.graph.reaches_in_line(self._states[twin], self._state(path.parent or path))
 
     def _zip(self, path: Path, twin: Path) -> None:
         """Unify the rest of the shared suffix too, for as long as the form allows."""

@@ -39,6 +39,8 @@ def slots(walk: Walk) -> int:
 def run(walk: Walk, report: Callable[[float], None]) -> Steps[Outcome]:
     explorer = Explorer(walk, lambda done: report(_EXPLORING * done))
     poems, graph = yield from explore(explorer)
+    if not poems and walk.request.width:
+        raise InputError("That beam is too wide for its budget: narrow it, or raise the budget.")
     if not poems:
         raise InputError(
             "No poem was finished within a budget of {budget}: raise it, or ask for fewer lines.",
@@ -48,7 +50,7 @@ def run(walk: Walk, report: Callable[[float], None]) -> Steps[Outcome]:
     if graph is None:
         return Outcome(ranked, len(poems), explorer.expansions, ())
     shown = view(graph, [entry.poem.written for entry in ranked])
-    return Outcome(ranked, graph.count(), explorer.expansions, shown)
+    return Outcome(ranked, (yield from graph.count()), explorer.expansions, shown)
 
 
 def explore(explorer: Explorer) -> Steps[tuple[list[Candidate], Graph | None]]:
@@ -60,7 +62,7 @@ def explore(explorer: Explorer) -> Steps[tuple[list[Candidate], Graph | None]]:
         yield from beam_search(explorer, absorbs=merger.add)
     else:
         return candidates.from_paths(walk, (yield from _finished_paths(explorer))), None
-    return _taken_out(walk, merger), merger.graph
+    return (yield from _taken_out(walk, merger)), merger.graph
 
 
 def _finished_paths(explorer: Explorer) -> Steps[list[Path]]:
@@ -72,10 +74,10 @@ def _finished_paths(explorer: Explorer) -> Steps[list[Path]]:
     return beam_search(explorer, request.top if request.method == "diverse-beam" else 1)
 
 
-def _taken_out(walk: Walk, merger: Merger) -> list[Candidate]:
+def _taken_out(walk: Walk, merger: Merger) -> Steps[list[Candidate]]:
     followed = candidates.from_paths(walk, merger.finished)
     if not followed:
         return []
     size = ranking.shortlist_size(walk.request.top)
-    merged = candidates.from_lattice(walk, merger.graph, followed[0].promise, size)
+    merged = yield from candidates.from_lattice(walk, merger.graph, followed[0].promise, size)
     return list({tuple(filter(None, c.lines)): c for c in (*merged, *followed)}.values())

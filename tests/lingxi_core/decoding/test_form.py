@@ -123,7 +123,9 @@ def test_an_impossible_form_is_explained(options, cause):
         run(random_table(0), **options)
 
 
-@pytest.mark.parametrize(("typed", "printed"), [("遠鄉", "远乡"), ("乾昇", "乾昇")])
+@pytest.mark.parametrize(
+    ("typed", "printed"), [("遠鄉", "远乡"), ("乾昇", "乾昇"), ("著書夢裏", "著书梦里")]
+)
 def test_an_acrostic_is_simplified_but_a_name_is_not_changed(typed, printed):
     lines = verse(run(random_table(0), acrostic=typed).poems[0])
     assert "".join(line[0] for line in lines) == printed

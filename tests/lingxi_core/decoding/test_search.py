@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+from lingxi_core import InputError
 from lingxi_core.decoding.asks import Choice
 from lingxi_core.decoding.search import beam
 from lingxi_core.decoding.search.best_k import Entry, best_k, decayed, path_score
@@ -48,6 +49,10 @@ def follow(walk, words):
     for word in words.split():
         path = walk.step(path, Choice(IDS[word], -1.0, -1.0))
         yield path
+
+
+def counted(graph):
+    return TableRunner(None).drive(graph.count())
 
 
 def texts_in(graph, state=START):
@@ -144,7 +149,7 @@ def test_rcb_adds_one_edge_and_zip_pools_the_whole_suffix():
     ],
 )
 def test_paths_that_must_not_merge(poems, options):
-    assert merged(poems, **options).count() == 1
+    assert counted(merged(poems, **options)) == 1
 
 
 def test_the_count_is_of_texts_and_not_of_cuts():
@@ -153,7 +158,7 @@ def test_the_count_is_of_texts_and_not_of_cuts():
     for source, text, target in [(START, "月", middle), (middle, "光", FINISH),
                                  (START, "月光", FINISH), (middle, "", FINISH)]:  # fmt: skip
         graph.add_arc(source, Arc(len(text), text, 0, target))
-    assert graph.count() == 2
+    assert counted(graph) == 2
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -164,7 +169,7 @@ def test_a_lattices_count_is_exact_and_all_its_paths_keep_the_form(seed, merge, 
     explorer = explorer_for(**form, merge=merge, by_line=by_line, ngram=2, budget=130)
     merger = TableRunner(random_table(seed)).drive(LatticeSearch(explorer).run())
     texts = texts_in(merger.graph)
-    assert merger.graph.count() == len(texts) > len(merger.finished)
+    assert counted(merger.graph) == len(texts) > len(merger.finished)
     for first, second, third in map(str.split, texts):
         assert (first[0], second[0]) == ("我", "风")
         assert sound_class(first) == sound_class(third)
@@ -179,6 +184,12 @@ def test_a_search_keeps_to_its_budget_and_ranks_distinct_poems(method, raw):
     assert 100 < result.expansions <= 200
     assert scores == sorted(scores, reverse=True)
     assert result.found >= len({poem.lines for poem in result.poems}) == len(scores) > 1
+
+
+def test_a_lattice_too_tangled_to_count_is_refused(monkeypatch):
+    monkeypatch.setattr("lingxi_core.decoding.search.graph.MOST_GROUPS", 10)
+    with pytest.raises(InputError, match="too tangled"):
+        run(random_table(0), task="search", method="lattice", lines=2, budget=60)
 
 
 def test_choosing_for_difference():

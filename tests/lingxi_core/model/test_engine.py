@@ -102,6 +102,23 @@ def test_a_waiting_search_gets_in_while_poems_keep_coming():
     assert any("舟" in asked for _, asked in runner.steps[:10])
 
 
+def test_a_decoder_that_is_busy_by_itself_lets_others_run_and_can_be_cancelled():
+    def busy():
+        while True:
+            yield []
+
+    with start()[1] as engine:
+        engine.submit(thinking := Job(busy(), 1, heavy=True), poem := Job(chain(WIND, 5), 5))
+        assert poem.result(60) == WIND
+        thinking.cancel()
+        with pytest.raises(Cancelled):
+            thinking.result(60)
+
+
+def test_a_large_request_for_lines_queues_with_the_searches():
+    assert [task_for(task="lines", top=top).heavy for top in (5, 20)] == [False, True]
+
+
 def test_cancelling_and_deadlines_stop_running_and_waiting_jobs():
     running, waiting = Job(chain(WIND, 0), 10), Job(chain(WIND, 0), 10)
     late = Job(chain(WIND, 0), 10, timeout=0.05)
@@ -121,6 +138,11 @@ def raises_later():
     raise ValueError("a bug")
 
 
+def exits():
+    yield []
+    raise SystemExit("goodbye")
+
+
 def asks_nonsense():
     yield [Ask(Node().child(WIND), Read(10**6))]
 
@@ -129,6 +151,7 @@ def asks_nonsense():
     ("decoder", "slots", "cause"),
     [
         (raises_later, 5, "a bug"),
+        (exits, 5, "goodbye"),
         (asks_nonsense, 5, "out of bounds"),
         (lambda: read(Node().child(WIND), [WIND] * 9), 5, "more than the 5 nodes"),
         (lambda: chain(WIND, 1), 101, "more memory"),
@@ -137,7 +160,7 @@ def asks_nonsense():
 def test_one_jobs_failure_harms_no_other(decoder, slots, cause):
     with start(slots=100)[1] as engine:
         engine.submit(good := Job(chain(BOAT, 9), 5), bad := Job(decoder(), slots))
-        with pytest.raises(Exception, match=cause):
+        with pytest.raises(BaseException, match=cause):
             bad.result(60)
         assert good.result(60) == BOAT
         assert engine.stats().free_slots == 100

@@ -100,11 +100,11 @@ def test_cuda_graphs_match_the_naive_pass(folder, reference, ids, caplog):
     from lingxi_core.model.static import cuda_graph
 
     runner = StaticRunner(device.load_network(folder, "cuda"), 1000, cuda_graph)
-    assert not caplog.text
     check_a_growing_tree(runner, reference, ids, atol=0.5, rtol=0)
     with Poet.load(device="cuda") as poet:
         assert len(poet.search("渡口", rhyme="ang").poems) == 5
         assert poet.write("渡口", seed=1) == poet.write("渡口", seed=1)
+    assert not caplog.text  # no fallback to eager steps
 
 
 def test_int8_stays_close_to_float_beside_a_first_token(folder, reference, ids):
