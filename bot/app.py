@@ -1,141 +1,148 @@
-"""The bot, put together: its services, its handlers, and polling."""
+"""The bot, put together: its services, its handlers, and the way its updates come in."""
 
 import asyncio
 import logging
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
 from telegram import Bot
-from telegram.error import InvalidToken, TelegramError
 from telegram.ext import Application, ApplicationBuilder, CallbackContext
-from telegram.request import HTTPXRequest
 
-from bot import menus
-from bot.background import Background
+from bot import menus, web
+from bot.background import Background, cancel
+from bot.connections import Account, open_bot, open_redis, persistently
 from bot.delivery import Courier
+from bot.gate.admission import Admission
+from bot.gate.bans import Bans
+from bot.gate.door import Door
+from bot.gate.quotas import Quotas
 from bot.handlers.errors import on_error
 from bot.handlers.routes import ALLOWED_UPDATES, handlers
-from bot.ordering import InChatOrder
+from bot.inbox import Inbox
+from bot.inbox.polling import Poller
+from bot.inbox.webhook import Webhook
+from bot.operations import monitor
+from bot.ordering import in_chat_order
 from bot.outbox import Outbox
+from bot.presence import alone
 from bot.services import Services
 from bot.sessions.keeper import Keeper
 from bot.settings import BotSettings
 from bot.storage.store import Store
+from bot.storage.updates import Updates
 from lingxi_core import LingxiError
 from worker.client import JobClient
-from worker.connection import OPTIONS, REDIS_ERRORS, checked_url, explain
+from worker.connection import REDIS_ERRORS, explain
 
 log = logging.getLogger(__name__)
 App = Application[Any, Any, Any, Any, Any, Any]
 
-REDIS_CONNECTIONS = 16
-HTTP_CONNECTIONS = 48
-HTTP_SECONDS = 20
-POLL_SECONDS = 30
-RECONNECT_SECONDS = 5
 # How long poems in hand may take at shutdown. The rest are delivered after the next start.
 DRAIN_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class Account:
-    """Which bot to be, on which Bot API server, and whose data in Redis is its own."""
-
-    api_url: str
-    token: str = field(repr=False)
-    namespace: str
 
 
 @asynccontextmanager
 async def running(
     settings: BotSettings, account: Account, redis_url: str
 ) -> AsyncIterator[Services]:
-    """The bot polls and answers until the block is left."""
-    app = _application(account)
+    """The bot takes updates and answers them until the block is left."""
+    bot = open_bot(account, settings.lingxi_telegram_timeout)
+    app = ApplicationBuilder().bot(bot).updater(None).job_queue(None).build()
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(app.shutdown)
-        await _connect(app)
-        services = await stack.enter_async_context(_services(settings, account, redis_url, app.bot))
-        await _listen(app, services)
-        stack.push_async_callback(app.stop)
-        assert app.updater
-        await app.updater.start_polling(
-            timeout=POLL_SECONDS,
-            allowed_updates=ALLOWED_UPDATES,
-            bootstrap_retries=-1,
-            error_callback=lambda error: log.warning("Polling failed: %s", error),
-        )
-        stack.push_async_callback(app.updater.stop)
-        yield services
-
-
-def _application(account: Account) -> App:
-    builder = ApplicationBuilder().token(account.token).base_url(f"{account.api_url}/bot")
-    builder.request(_http(account, HTTP_CONNECTIONS)).get_updates_request(_http(account, 1))
-    return builder.concurrent_updates(InChatOrder()).job_queue(None).build()
-
-
-def _http(account: Account, connections: int) -> HTTPXRequest:
-    # A proxy from the environment is for reaching Telegram, not this machine.
-    is_local = urlsplit(account.api_url).hostname in ("127.0.0.1", "localhost", "::1")
-    return HTTPXRequest(
-        connections,
-        read_timeout=HTTP_SECONDS,
-        write_timeout=HTTP_SECONDS,
-        pool_timeout=HTTP_SECONDS,
-        httpx_kwargs={"trust_env": not is_local},
-    )
-
-
-async def _connect(app: App) -> None:
-    while True:
+        enter = stack.enter_async_context
+        stack.push_async_callback(bot.shutdown)
+        await persistently(app.initialize)
         try:
-            return await app.initialize()
-        except InvalidToken:
-            raise LingxiError(
-                "Telegram refused TELEGRAM_BOT_TOKEN: copy it again from BotFather."
-            ) from None
-        except TelegramError as error:
-            log.warning("Telegram cannot be reached (%s). Trying again.", error)
-            await asyncio.sleep(RECONNECT_SECONDS)
+            services = await enter(_services(settings, account, redis_url, bot))
+            inbox = await enter(_inbox(app, services))
+        except REDIS_ERRORS as error:
+            raise LingxiError(explain(error)) from None
+        url = settings.telegram_bot_token and settings.lingxi_webhook_url
+        poller = await enter(_webhook(services, inbox, url) if url else _polling(services, inbox))
+        if port := settings.lingxi_metrics_port:
+            routes = monitor.routes(services, poller)
+            await enter(web.serving(routes, settings.lingxi_listen, port, "LINGXI_METRICS_PORT"))
+        services.background.start(menus.publish(bot))
+        yield services
 
 
 @asynccontextmanager
 async def _services(
     settings: BotSettings, account: Account, redis_url: str, bot: Bot
 ) -> AsyncIterator[Services]:
-    pool = BlockingConnectionPool.from_url(
-        checked_url(redis_url), max_connections=REDIS_CONNECTIONS, timeout=10, **OPTIONS
-    )
-    async with Redis.from_pool(pool) as redis, JobClient(redis_url) as jobs:
+    queue = JobClient(redis_url, max_waiting=settings.lingxi_queue_limit)
+    async with open_redis(redis_url) as redis, queue as jobs:
         store = Store(redis, account.namespace)
-        outbox = Outbox(bot, settings.rates, on_migrated=store.migrate)
-        sessions = Keeper(store, jobs, outbox, bot.username)
-        courier = Courier(store, jobs, outbox, settings.lingxi_placeholder_after)
-        services = Services(bot, store, jobs, outbox, courier, sessions, Background())
-        try:
-            yield services
-        finally:
-            await sessions.close()
-            await asyncio.gather(courier.close(DRAIN_SECONDS), services.background.stop(1))
-            await outbox.close(grace=1)
+        async with alone(redis, store.keys.of("running", zlib.crc32(account.api_url.encode()))):
+            services = _assemble(settings, bot, store, jobs)
+            try:
+                await services.bans.load()
+                await services.courier.resume()
+                await services.sessions.resume()
+                yield services
+            finally:
+                await _drain(services)
 
 
-async def _listen(app: App, services: Services) -> None:
+def _assemble(settings: BotSettings, bot: Bot, store: Store, jobs: JobClient) -> Services:
+    outbox = Outbox(bot, settings.rates, on_migrated=store.migrate)
+    courier = Courier(store, jobs, outbox, settings)
+    sessions = Keeper(store, jobs, outbox, bot.username)
+    quotas = Quotas(store, settings.lingxi_user_limit, settings.lingxi_group_limit)
+    admission = Admission(courier, quotas, settings.read_blocklist(), settings.lingxi_queue_limit)
+    return Services(
+        bot, store, jobs, outbox, courier, sessions, Background(), settings, admission, Bans(store)
+    )
+
+
+async def _drain(services: Services) -> None:
+    if services.courier.load:
+        log.info("Draining %d deliveries, for up to %d s.", services.courier.load, DRAIN_SECONDS)
+    await services.sessions.close()
+    await asyncio.gather(services.courier.close(DRAIN_SECONDS), services.background.stop(1))
+    await services.outbox.close(grace=1)
+
+
+@asynccontextmanager
+async def _inbox(app: App, services: Services) -> AsyncIterator[Inbox]:
     async def handle_error(update: object, context: CallbackContext[Any, Any, Any, Any]) -> None:
         assert context.error
         await on_error(services, update, context.error)
 
-    try:
-        await services.courier.resume()
-        await services.sessions.resume()
-    except REDIS_ERRORS as error:
-        raise LingxiError(explain(error)) from None
     app.add_handlers(handlers(services))
     app.add_error_handler(handle_error)
-    services.background.start(menus.publish(app.bot))
-    await app.start()
+    door, updates = Door(services), Updates(services.store)
+    inbox = Inbox(services.bot, updates, door.lets_in, in_chat_order(app.process_update))
+    try:
+        await inbox.resume()
+        yield inbox
+    finally:
+        await inbox.close(grace=1)
+
+
+@asynccontextmanager
+async def _polling(services: Services, inbox: Inbox) -> AsyncIterator[Poller | None]:
+    await persistently(services.bot.delete_webhook)
+    grace = services.settings.lingxi_telegram_timeout
+    poller = Poller(services.bot, inbox, ALLOWED_UPDATES, grace)
+    polling = asyncio.create_task(poller.run())
+    try:
+        yield poller
+    finally:
+        await cancel(polling)
+
+
+@asynccontextmanager
+async def _webhook(services: Services, inbox: Inbox, url: str) -> AsyncIterator[Poller | None]:
+    """It stays set at a stop, so that Telegram keeps updates and posts them after the restart."""
+    bot, settings = services.bot, services.settings
+    secret, port = settings.webhook_secret(bot.token), settings.lingxi_webhook_port
+    # Any path, since a reverse proxy may or may not pass on that of the public address.
+    routes = [("/.*", Webhook, {"inbox": inbox, "secret": secret})]
+    async with web.serving(routes, settings.lingxi_listen, port, "LINGXI_WEBHOOK_PORT"):
+        await persistently(
+            lambda: bot.set_webhook(url, allowed_updates=ALLOWED_UPDATES, secret_token=secret)
+        )
+        yield None

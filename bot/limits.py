@@ -10,8 +10,19 @@ SESSIONS_PER_CHAT = 10
 # For each person. Past these, the bot refuses and says why.
 SAVED_PER_USER = 500
 PENDING_PER_USER = 10
+# Only so many of those are in the workers' queue at once, so that everyone gets a turn.
+QUEUED_PER_USER = 2
 # Messages that wait for their turn in one chat.
 OUTBOX_PER_CHAT = 200
+# In all.
+UPDATES_IN_HAND = 10_000
+BANS = 100_000
+
+# What a request costs, in poems. A search past the usual size costs double.
+LINES_COST = 2
+SEARCH_COST = 5
+USUAL_BUDGET = 4000
+USUAL_TOP = 10
 
 PROMPT_SECONDS = 900
 INLINE_SECONDS = 60

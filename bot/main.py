@@ -3,19 +3,27 @@
 import argparse
 import asyncio
 import importlib
+import logging
 import os
 import signal
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.metadata import version
+from typing import NoReturn
 
-from bot import logs
-from bot.app import Account, running
+from bot.app import running
+from bot.connections import Account
 from bot.embedded import embedded_services
+from bot.operations.backup import backup, restore
+from bot.operations.check import check
+from bot.operations.monitor import ask_health
 from bot.playground import Playground
 from bot.settings import PLAYGROUND_PORT, BotSettings
 from lingxi_core import LingxiError
+from worker import logs
+
+log = logging.getLogger(__name__)
 
 DESCRIPTION = f"""\
 Run Lingxi's Telegram bot until Ctrl-C or SIGTERM.
@@ -27,25 +35,66 @@ settings, from the environment or from .env in this folder:
                           Redis and one worker start and stop with the bot
   LINGXI_DATA_DIR         where the private Redis keeps its data
   LINGXI_PLAYGROUND_PORT  the browser chat's port ({PLAYGROUND_PORT}, or a free one)
-  LINGXI_LOG_LEVEL        debug, info, warning or error"""
+  LINGXI_PROXY            http://host:port or socks5://host:port, to reach Telegram
+  LINGXI_ADMINS           ids of those who may use /stats, /ban and /unban
+  LINGXI_ALLOWED          ids of the only people and groups that may use the bot
+  LINGXI_WEBHOOK_URL      a public address for updates, in place of polling
+  LINGXI_METRICS_PORT     a port for /healthz and /metrics
+  LINGXI_LOG_LEVEL        debug, info, warning or error
+
+docs/operations.md has the rest."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # The usual complaints repeat the argument, which may be a token.
+        is_safe = message.startswith("the following arguments are required")
+        super().error(message if is_safe else "no such command or option; --help lists them")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        "lingxi-bot", description=DESCRIPTION, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--version", action="version", version=version("lingxi"))
-    parser.parse_args()
+    arguments = _parse_arguments()
     # Opts in to python-telegram-bot's coming type for retry_after, which it otherwise warns of.
     os.environ.setdefault("PTB_TIMEDELTA", "1")
     try:
         settings = BotSettings.load()
-        token = settings.telegram_bot_token
-        logs.configure(settings.lingxi_log_level.upper(), token.get_secret_value() if token else "")
-        _load_pinyin_without_phrases()
-        asyncio.run(_until_signalled(settings))
+        logs.configure(settings)
+        _run(settings, arguments)
     except LingxiError as error:
         sys.exit(f"lingxi-bot: {error}")
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = _Parser(
+        "lingxi-bot", description=DESCRIPTION, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--version", action="version", version=version("lingxi"))
+    commands = parser.add_subparsers(dest="command", title="instead of running the bot")
+    commands.add_parser("check", help="test the settings, the token, Redis and the workers")
+    commands.add_parser("health", help="exit with 0 if the running bot is well")
+    saving = commands.add_parser("backup", help="write everyone's settings and poems to a file")
+    saving.add_argument("file", metavar="FILE", help="- for standard output")
+    loading = commands.add_parser("restore", help="read them back, with the bot stopped")
+    loading.add_argument("file", metavar="FILE", help="- for standard input")
+    loading.add_argument("--replace", action="store_true", help="erase what is there first")
+    return parser.parse_args()
+
+
+def _run(settings: BotSettings, arguments: argparse.Namespace) -> None:
+    match arguments.command:
+        case "check":
+            sys.exit(0 if asyncio.run(check(settings)) else 1)
+        case "health":
+            print(ask_health(settings))
+        case "backup":
+            count = asyncio.run(backup(settings, arguments.file))
+            print(f"Saved {count:,} keys.", file=sys.stderr)
+        case "restore":
+            count = asyncio.run(restore(settings, arguments.file, arguments.replace))
+            print(f"Restored {count:,} keys.", file=sys.stderr)
+        case _:
+            _load_pinyin_without_phrases()
+            asyncio.run(_until_signalled(settings))
 
 
 def _load_pinyin_without_phrases() -> None:
@@ -76,24 +125,28 @@ async def _serve(settings: BotSettings) -> None:
         if settings.redis_url:
             redis_url = settings.redis_url.get_secret_value()
         else:
-            print("Starting Redis and the poet…", flush=True)
+            _announce(settings, "Starting Redis and the poet…")
             redis_url = await stack.enter_async_context(embedded_services(settings))
         services = await stack.enter_async_context(running(settings, account, redis_url))
         if settings.telegram_bot_token:
-            print(f"Lingxi is running as @{services.bot.username}. Ctrl-C stops it.", flush=True)
+            _announce(settings, f"Lingxi is running as @{services.bot.username}. Ctrl-C stops it.")
         else:
-            print(
-                f"No TELEGRAM_BOT_TOKEN is set, so chat with Lingxi at {account.api_url}",
-                flush=True,
-            )
+            page = account.api_url
+            _announce(settings, f"No TELEGRAM_BOT_TOKEN is set, so chat with Lingxi at {page}")
         await asyncio.Event().wait()
+
+
+def _announce(settings: BotSettings, text: str) -> None:
+    if settings.lingxi_log_format == "json":
+        log.info("%s", text)
+    else:
+        print(text, flush=True)
 
 
 @asynccontextmanager
 async def _account(settings: BotSettings) -> AsyncIterator[Account]:
-    if settings.telegram_bot_token:
-        token = settings.telegram_bot_token.get_secret_value()
-        yield Account(settings.telegram_api_url, token, namespace=token.partition(":")[0])
+    if account := Account.of(settings):
+        yield account
         return
     playground = await _open_playground(settings.lingxi_playground_port)
     try:

@@ -6,8 +6,11 @@ from telegram import Bot
 
 from bot.background import Background
 from bot.delivery import Courier
+from bot.gate.admission import Admission
+from bot.gate.bans import Bans
 from bot.outbox import Outbox
 from bot.sessions.keeper import Keeper
+from bot.settings import BotSettings
 from bot.storage.store import Store
 from worker.client import JobClient
 
@@ -22,3 +25,6 @@ class Services:
     courier: Courier
     sessions: Keeper
     background: Background
+    settings: BotSettings
+    admission: Admission
+    bans: Bans

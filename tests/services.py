@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -137,6 +137,14 @@ class Worker(_Service):
         env = clean_env(**{"LINGXI_DATA_DIR": self.folder} | own | self._settings)
         self._launch([sys.executable, "-m", self._module], env)
         return self.wait_until_ready() if wait else self
+
+    @contextmanager
+    def starting(self):
+        """Like entering, for a worker that may die before it is ready."""
+        try:
+            yield self.start(wait=False)
+        finally:
+            self.__exit__()
 
     def _is_ready(self):
         with redis.Redis.from_url(self._url, decode_responses=True) as client:

@@ -1,10 +1,16 @@
-"""The message that shows a slow delivery's progress. Nothing that fails here fails the poem."""
+"""The message that shows a delivery's progress, and that its result then replaces.
+
+A send cannot safely be repeated, but an edit can. So once the placeholder's id is stored, no kill
+or timeout can lose or double the result. Nothing that fails here fails the poem.
+"""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from bot.background import cancel
 from bot.i18n import Texts
+from bot.outages import OUTAGES, through_outage
 from bot.outbox import Outbox, Slot
 from bot.script import lines_in_traditional
 from bot.storage.records import Delivery, Purpose
@@ -12,11 +18,14 @@ from bot.storage.store import Store
 from bot.views.view import View
 from bot.views.waiting import Status, waiting_view
 from worker.client import JobClient
-from worker.connection import REDIS_ERRORS
 from worker.contract import Event, Finished, Progressed, Requeued, Unavailable
 
 # A job's place in the queue changes with no event of its own, so it is looked up this often.
 QUEUE_SECONDS = 2
+# Far back it is looked up less often, or a queue's cost would grow with the square of its length.
+PLACES_A_SECOND = 20
+# A message that exists already is left as it is for this long.
+QUIET_SECONDS = 1
 
 
 @dataclass
@@ -29,6 +38,9 @@ class Placeholder:
     job_ids: list[str]
     _latest: dict[str, Event] = field(default_factory=dict)
     _news: asyncio.Event = field(default_factory=asyncio.Event)
+    _posting: asyncio.Task[None] | None = None
+    _shown: View | None = None
+    _place: int | None = None
 
     def note(self, job_id: str, event: Event) -> None:
         self._latest[job_id] = event
@@ -36,35 +48,65 @@ class Placeholder:
 
     async def show_after(self, patience: float) -> None:
         """Runs until it is cancelled, or finds that the chat cannot be written to."""
-        await asyncio.sleep(patience)
-        shown = await self._view()
-        if not await self.outbox.show_progress(self.slot, shown):
-            return
-        with suppress(*REDIS_ERRORS):
-            await self.store.put_delivery(
-                self.delivery.model_copy(update={"message": self.slot.id})
-            )
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(QUEUE_SECONDS):
-                    await self._news.wait()
-            self._news.clear()
-            if (view := await self._view()) != shown:
-                self.outbox.show_progress(self.slot, shown := view)
+        if self.slot.id is not None:
+            await asyncio.sleep(max(patience, QUIET_SECONDS))
+        else:
+            await asyncio.sleep(patience)
+            self._posting = asyncio.create_task(self._post(is_fresh=not patience))
+            await self.sent()
+            await self._wait_for_news()
+        while self.slot.id is not None:
+            if (view := await self._view()) != self._shown:
+                self._shown = view
+                self.outbox.show_progress(self.slot, view)
+            await self._wait_for_news()
+
+    async def make_ready(self) -> None:
+        """For a result: a placeholder that was due, but failed, gets a second try."""
+        await self.sent()
+        if self._posting and self.slot.id is None:
+            self._posting = asyncio.create_task(self._post(is_fresh=True))
+            await self.sent()
+
+    async def sent(self) -> None:
+        """Waits for a placeholder that is on its way."""
+        if self._posting:
+            await asyncio.shield(self._posting)
+
+    async def close(self) -> None:
+        if self._posting:
+            await cancel(self._posting)
+
+    async def _post(self, is_fresh: bool) -> None:
+        self._shown = await self._view(is_fresh)
+        if await self.outbox.show(self.slot, self._shown):
+            where = {"message": self.slot.id, "place": self.slot.place}
+            placed = self.delivery.model_copy(update=where)
+            with suppress(*OUTAGES):
+                await through_outage(lambda: self.store.put_delivery(placed))
+
+    async def _wait_for_news(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(max(QUEUE_SECONDS, (self._place or 0) / PLACES_A_SECOND)):
+                await self._news.wait()
+        self._news.clear()
 
     def _is_queued(self) -> bool:
         return all(isinstance(event, Requeued) for event in self._latest.values())
 
-    async def _view(self) -> View:
-        status = await self._queue_status() if self._is_queued() else self._progress()
+    async def _view(self, is_fresh: bool = False) -> View:
+        status = await self._queue_status(is_fresh) if self._is_queued() else self._progress()
         return waiting_view(Texts(self.delivery.language), self.delivery, status)
 
-    async def _queue_status(self) -> Status:
+    async def _queue_status(self, is_fresh: bool) -> Status:
         try:
-            place = await self.jobs.place(self.job_ids[0])
-            return Status(place=place, no_workers=not await self.jobs.has_workers())
+            self._place = await self.jobs.place(self.job_ids[0])
+            no_workers = not await self.jobs.has_workers()
         except Unavailable:
             return Status()
+        # Every job is first in the queue for a moment, however idle the workers are.
+        is_passing = is_fresh and self._place == 1
+        return Status(place=None if is_passing else self._place, no_workers=no_workers)
 
     def _progress(self) -> Status:
         event = self._latest.get(self.job_ids[0])

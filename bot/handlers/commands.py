@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.handlers import cancelling, keeping, settings, writing
+from bot.handlers import cancelling, keeping, operating, settings, writing
 from bot.handlers.turn import Turn
 from bot.i18n import N_
 from bot.sessions.handlers import entering, playing, records, starting
@@ -82,6 +82,9 @@ COMMANDS = {
     "cancel": Command(cancelling.command, N_("Stop what I am writing, or the game")),
     "help": Command(help_, N_("How to use Lingxi")),
     "start": Command(start),
+    "stats": Command(operating.stats),
+    "ban": Command(operating.ban),
+    "unban": Command(operating.unban),
 }
 
 

@@ -6,18 +6,21 @@ from contextlib import suppress
 from telegram import Update
 from telegram.error import TelegramError
 
+from bot import metrics
 from bot.buttons import StaleButton
-from bot.delivery.courier import OUTAGES
 from bot.handlers.commands import COMMANDS
 from bot.handlers.turn import Declined, Person, Turn
 from bot.i18n import Texts
+from bot.inbox import receipt
+from bot.outages import OUTAGES
 from bot.parsing.commands import parse_command
 from bot.place import Place
 from bot.services import Services
 from bot.storage.records import Preferences
 from bot.views import problems
 from bot.views.view import View, lines
-from lingxi_core import InputError
+from lingxi_core import InputError, LingxiError
+from worker.connection import explain
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +37,22 @@ async def on_error(services: Services, update: object, error: BaseException) -> 
         turn = await _turn(
             services, Place.of(message), Person.author_of(message), error, message.id
         )
-        turn.say(await _advice(turn, message.text or "", error))
+        advice = await _advice(turn, message.text or "", error)
+        answer = services.outbox.show(turn.new_slot(), advice)
+        if handling := receipt.current.get():
+            handling.answers.append(answer)
 
 
 def _log(error: BaseException) -> None:
-    if isinstance(error, (TelegramError, *OUTAGES)):
+    if isinstance(error, InputError | Declined | StaleButton):
+        return
+    metrics.HANDLER_ERRORS.inc()
+    if isinstance(error, TelegramError):
         log.warning("%s: %s", type(error).__name__, error)
-    elif not isinstance(error, InputError | Declined | StaleButton):
+    elif isinstance(error, OUTAGES):
+        # Redis's own text may quote the command, and so what someone wrote.
+        log.warning("%s", error if isinstance(error, LingxiError) else explain(error))
+    else:
         log.error("A handler failed", exc_info=error)
 
 

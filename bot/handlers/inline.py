@@ -5,10 +5,10 @@ from contextlib import aclosing, suppress
 
 from telegram import InlineQuery
 
-from bot.delivery.courier import OUTAGES
 from bot.delivery.outcomes import drafts_of
-from bot.handlers.turn import Person, Turn
+from bot.handlers.turn import Declined, Person, Turn
 from bot.handlers.writing import has_subject
+from bot.outages import OUTAGES
 from bot.parsing.requests import titled
 from bot.place import Place
 from bot.services import Services
@@ -34,6 +34,8 @@ async def _answer(services: Services, query: InlineQuery) -> None:
     try:
         turn = await Turn.begin(services, Place(chat=person.id), person, query.query)
         poems, hint = await _offer(turn, query.query)
+    except Declined as refusal:
+        services.outbox.answer_inline(query.id, [], str(refusal))
     except OUTAGES:
         services.outbox.answer_inline(query.id, [])
     else:
@@ -57,6 +59,7 @@ async def _offer(turn: Turn, text: str) -> tuple[list[StoredPoem], str | None]:
 async def _write(turn: Turn, request: Request) -> StoredPoem | None:
     """No Delivery is kept: after a restart, the query would be too old to answer."""
     store, jobs = turn.services.store, turn.services.jobs
+    await turn.charge(request)
     id = await store.next_id()
     job_id = f"{store.keys.namespace}:{id}:inline"
     try:

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from telegram import Message, User
 
-from bot import limits
 from bot.buttons import Button, StaleButton
 from bot.i18n import TRADITIONAL, Texts, language_of
 from bot.outbox import Slot
@@ -74,6 +73,9 @@ class Turn:
         preferences = await store.chat(place.chat).preferences()
         own = await store.chat(person.id).preferences() if place.is_group else preferences
         language = preferences.language or own.language or person.language
+        # Every title, line and entry that anyone types passes here.
+        if reason := services.admission.against_text(Texts(language), typed):
+            raise Declined(reason)
         traditional = await _script(store.user(person.id), typed)
         if traditional is None:
             traditional = language == TRADITIONAL
@@ -107,11 +109,15 @@ class Turn:
         deliveries = self.services.courier.pending(self.place.chat)
         return [delivery for delivery in deliveries if delivery.owner == self.person.id]
 
+    async def charge(self, *requests: Request) -> None:
+        """Count these against this person's limits and the group's, or raise Declined."""
+        admission = self.services.admission
+        if reason := await admission.against(self.texts, self.person.id, self.place, requests):
+            raise Declined(reason)
+
     async def order(self, purpose: Purpose, *requests: Request, **details: Any) -> None:
         """Promise this chat a result. `details` are further fields of the Delivery."""
-        _ = self.texts
-        if len(self.pending()) >= limits.PENDING_PER_USER:
-            raise Declined(_("I am still writing your earlier poems. Wait a moment, or /cancel."))
+        await self.charge(*requests)
         seed = random.randrange(SEEDS)
         delivery = Delivery(
             id=await self.services.store.next_id(),

@@ -5,20 +5,21 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import timedelta
 
 import httpx
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 
-from bot import limits
+from bot import limits, metrics
+from bot.outages import pause_after
 from bot.outbox.letters import Call, Letter, MessageGone, Slot
 from bot.outbox.pace import Pace
 from bot.views.view import View
 
 log = logging.getLogger(__name__)
-# With waits of 1, 2, 4 ... 30 seconds, about ten minutes of an outage.
+# With waits of 1, 2, 4 ... 30 seconds, about ten minutes of errors.
 MAX_FAILURES = 24
-LONGEST_BACKOFF = 30
+# These are not the letter's fault, so it waits for as long as they last.
+_NOT_CONNECTED = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 CROWDED_SECONDS = 0.5
 
 Put = Callable[[Slot, View | Call], Awaitable[None]]
@@ -85,10 +86,13 @@ class Lane:
 
     def _will_retry(self, letter: Letter, error: Exception) -> bool:
         letter.failures += 1
+        metrics.TELEGRAM_ERRORS.labels(type(error).__name__).inc()
+        again_at = time.monotonic() + pause_after(error, letter.failures)
         if isinstance(error, RetryAfter):
-            self.pace.hold(time.monotonic() + retry_seconds(error))
+            self.pace.hold(again_at)
             return True
-        if letter.minor or letter.failures > MAX_FAILURES:
+        is_unreachable = isinstance(error.__cause__, _NOT_CONNECTED)
+        if letter.minor or (letter.failures > MAX_FAILURES and not is_unreachable):
             return False
         if isinstance(error, MessageGone):
             letter.slot.id = None
@@ -98,13 +102,8 @@ class Lane:
         # Telegram may have posted a message whose answer timed out, and would post it twice.
         if letter.slot.id is None and isinstance(error.__cause__, httpx.ReadTimeout):
             return False
-        self.pace.hold(time.monotonic() + min(2 ** (letter.failures - 1), LONGEST_BACKOFF))
+        self.pace.hold(again_at)
         return True
-
-
-def retry_seconds(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 def _log_dropped(error: Exception) -> None:

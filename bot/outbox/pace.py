@@ -4,7 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 
 # Telegram allows about one message a second in a chat, and short bursts above that.
-BURST = 3
+# A poem takes two: its placeholder, and the edit.
+BURST = 4
 
 
 @dataclass(frozen=True)

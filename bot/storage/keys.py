@@ -1,6 +1,11 @@
 """The bot's layout in Redis. Every key is `lingxi:bot:VERSION:NAMESPACE:` and one of these.
 
     serial                  counter     the last id given to a poem or to a set of choices
+    inbox                   hash        Telegram's updates, by digest, until they are handled
+    handled                 sorted set  the digests of the last updates, by time; expires
+    bans                    set         the ids of banned people and groups
+    quota:ID                string      lives until a person's allowance is full again
+    quota:group:ID          string      the same for a group
     deliveries              hash        Delivery records, by id, until they reach their chat
     sessions                hash        Session records, by id, until their game has ended
     chat:ID:preferences     string      a Preferences record

@@ -16,6 +16,9 @@ NO_PICTURE = N_("I could not draw that. Whoever runs this bot will find the reas
 _FAILURES = {
     "cancelled": N_("Cancelled."),
     "timeout": N_("That took too long, so I stopped. Try again, or ask for fewer lines."),
+    "crashed": N_(
+        "I tried that three times and could not finish it. Try another title or other settings."
+    ),
     "expired": N_("No poet was free in time. Please send it again later."),
 }
 

@@ -7,11 +7,12 @@ from telegram import Bot
 from telegram.request import HTTPXRequest
 
 from bot import limits
-from bot.outbox import Outbox, Rates, Slot
+from bot.outbox import Outbox, Rates, Slot, lane
 from bot.outbox.pace import Pace
 from bot.place import Place
 from bot.views.view import View
 from tests import standin
+from tests.worker.helpers import eventually
 
 FAST = Rates(1000, 10_000, 10_000)
 
@@ -47,9 +48,10 @@ def test_progress_leaves_room_for_a_finished_poem():
     pace.note_call(100)
     assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (101, 0)
     pace.note_call(101)
-    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (103, 0)
+    pace.note_call(101.2)
+    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (104, 0)
     pace.note_call(101.5)
-    assert pace.next_time(minor=False) == 103
+    assert pace.next_time(minor=False) == 104
 
 
 def test_a_group_gets_twenty_a_minute_and_progress_half_of_them():
@@ -120,6 +122,20 @@ async def test_only_what_may_pass_is_tried_again(telegram, open_outbox, status, 
     assert await outbox.send(Place(chat=chat.id), View("一")) is arrives
     assert await outbox.send(Place(chat=chat.id), View("二"))
     assert texts(chat) == ["一"] * arrives + ["二"]
+
+
+async def test_errors_are_given_up_on_but_an_outage_is_not(telegram, open_outbox, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(lane, "MAX_FAILURES", 2)
+    monkeypatch.setattr(lane, "pause_after", lambda _error, count: pauses.append(count) or 0.01)
+    outbox, chat = open_outbox(), telegram.private_chat()
+    telegram.fail("sendMessage", 502, times=3)
+    assert not await outbox.send(Place(chat=chat.id), View("一"))
+    with telegram.unreachable():
+        sent = outbox.send(Place(chat=chat.id), View("二"))
+        await eventually(lambda: asyncio.sleep(0, 5 in pauses))
+    assert await sent
+    assert texts(chat) == ["二"]
 
 
 async def test_a_send_that_timed_out_is_not_posted_twice(telegram, open_outbox):

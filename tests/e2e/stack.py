@@ -9,12 +9,16 @@ from pathlib import Path
 
 from tests.services import PATIENCE, clean_env, wait_until
 
+BOT = Path(sys.executable).with_name("lingxi-bot")
 # For a stand-in without rate limits. Poems then always come whole, however slow the machine.
 UNHURRIED = {
     "LINGXI_CHAT_RATE": 1000,
     "LINGXI_GROUP_RATE": 10_000,
     "LINGXI_TOTAL_RATE": 10_000,
     "LINGXI_PLACEHOLDER_AFTER": 600,
+    "LINGXI_USER_LIMIT": 10_000,
+    "LINGXI_GROUP_LIMIT": 10_000,
+    "LINGXI_FLOOD_LIMIT": 10_000,
 }
 # On a busy machine, torch's threads spin for each other and a poem takes many times as long.
 ONE_THREAD = {"OMP_NUM_THREADS": 1}
@@ -52,7 +56,7 @@ class BotProcess:
     def launch(self):
         with (self.folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
-                [Path(sys.executable).with_name("lingxi-bot")],
+                [BOT],
                 cwd=self.folder,
                 env=self._env,
                 stdin=subprocess.DEVNULL,
@@ -75,6 +79,26 @@ class BotProcess:
         """Returns the exit status."""
         self.process.send_signal(number)
         return self.process.wait(PATIENCE)
+
+
+def command(*arguments, cwd, given=None, **settings):
+    """Runs `lingxi-bot ARGUMENTS` to its end. `given` is its input, and its output is bytes."""
+    assert "TELEGRAM_API_URL" in settings or "TELEGRAM_BOT_TOKEN" not in settings
+    env = clean_env(**{"LINGXI_DATA_DIR": cwd / "data"} | settings)
+    ended = subprocess.run([BOT, *arguments], cwd=cwd, env=env, input=given, capture_output=True)
+    assert b"Traceback" not in ended.stderr, ended.stderr.decode()
+    return ended
+
+
+def refusal(**settings):
+    """What a bot says that cannot start."""
+    bot = BotProcess(**settings).launch()
+    try:
+        assert bot.process.wait(PATIENCE) == 1
+        assert "Traceback" not in bot.log
+        return bot.log
+    finally:
+        bot.close()
 
 
 @contextmanager

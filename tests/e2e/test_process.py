@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.bot.embedded.processes import alive, children
 from tests.browser import PHONE, chromium
-from tests.e2e.stack import BotProcess, after_press, answer_to, ask, footer, is_poem
+from tests.e2e.stack import BotProcess, after_press, answer_to, ask, footer, is_poem, refusal
 from tests.services import PATIENCE, RedisServer, wait_until
 from tests.standin import StandIn
 
@@ -23,16 +23,6 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 def descendants(pid):
     return [each for child in children(pid) for each in (child, *descendants(child))]
-
-
-def refusal(**settings):
-    bot = BotProcess(**settings).launch()
-    try:
-        assert bot.process.wait(PATIENCE) == 1
-        assert "Traceback" not in bot.log
-        return bot.log
-    finally:
-        bot.close()
 
 
 def test_help_names_the_settings():

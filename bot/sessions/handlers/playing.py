@@ -6,6 +6,7 @@ from bot.sessions import intake
 from bot.sessions.rules import events
 from bot.sessions.rules.events import Author
 from bot.sessions.rules.game import OVER, Refused
+from bot.sessions.rules.relay import Relay
 from bot.sessions.rules.vote import Vote
 from bot.sessions.runner import Runner
 from bot.views.labels import ladder_marks
@@ -13,6 +14,9 @@ from bot.views.labels import ladder_marks
 
 async def play(turn: Turn, runner: Runner, move: events.Move) -> None:
     """Every move of every member passes here."""
+    is_answered = isinstance(runner.session.game, Relay)
+    if is_answered and isinstance(move, events.Write | events.Pick | events.AskHints):
+        await turn.charge(runner.session.request)
     try:
         await runner.table.play(move)
     except Refused as refusal:

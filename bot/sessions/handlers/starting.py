@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable
 
 from bot import limits
 from bot.buttons import StaleButton
+from bot.handlers import writing
 from bot.handlers.turn import Declined, Press, Turn
-from bot.handlers.writing import OFFERED_TITLES
 from bot.outbox import Slot
 from bot.sessions import intake
 from bot.sessions.handlers.playing import signer
@@ -55,11 +55,11 @@ async def start(turn: Turn, kind: str, text: str) -> None:
     message = turn.message if isinstance(turn, Press) else None
     setup = await intake.read_setup(turn, text, TIMES[kind][1])
     if not setup.options["title"]:
-        view = menu.titles_view(turn.texts, kind, random.sample(TITLES, OFFERED_TITLES))
-        turn.say(view, Slot(turn.place, message))
+        await _ask_title(turn, kind, message)
         return
     request = _request(turn, kind, setup)
     game = _game(turn, kind, setup, request, await signer(turn))
+    await turn.charge(request)
     session = Session(
         id=await turn.services.store.next_id(IDS),
         place=turn.place,
@@ -71,6 +71,15 @@ async def start(turn: Turn, kind: str, text: str) -> None:
         game=game.begun(time.time()),
     )
     await turn.services.sessions.open(session)
+
+
+async def _ask_title(turn: Turn, kind: str, message: int | None) -> None:
+    """In a group anyone may answer. In private, the next text does, reply or not."""
+    if turn.place.is_group:
+        titles = random.sample(TITLES, writing.OFFERED_TITLES)
+        turn.say(menu.titles_view(turn.texts, kind, titles), Slot(turn.place, message))
+    else:
+        await writing.ask(turn, kind)
 
 
 def _check_room(turn: Turn, kind: str) -> None:

@@ -1,0 +1,55 @@
+"""Whether a request is taken on. Each method returns the reason to refuse, or None."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot import limits, metrics
+from bot.delivery import Courier
+from bot.gate.quotas import Quotas, cost
+from bot.i18n import Texts
+from bot.place import Place
+from bot.views import problems
+from lingxi_core import Request
+from lingxi_core.text.blocklist import Blocklist
+
+
+@dataclass(frozen=True)
+class Admission:
+    courier: Courier
+    quotas: Quotas
+    blocklist: Blocklist
+    queue_limit: int
+
+    def against_text(self, _: Texts, *texts: str) -> str | None:
+        # The word is not repeated: the bot must not be made to say it.
+        if self.blocklist.words and any(map(self.blocklist.find, texts)):
+            return _refused("word", _("That has a word that is not allowed here. Try another."))
+        return None
+
+    async def against(
+        self, _: Texts, person: int, place: Place, requests: Sequence[Request]
+    ) -> str | None:
+        """Unless they are refused, the requests are charged to the person and the group."""
+        if reason := self.against_text(_, *_words_of(requests[0])) or self._no_room(_, person):
+            return reason
+        if wait := await self.quotas.spend(person, place, cost(requests)):
+            text = _("That is a little fast. Ask again in {seconds} s.", seconds=wait)
+            return _refused("quota", text)
+        return None
+
+    def _no_room(self, _: Texts, person: int) -> str | None:
+        if self.courier.owed_to(person) >= limits.PENDING_PER_USER:
+            text = _("I am still writing your earlier poems. Wait a moment, or /cancel.")
+            return _refused("pending", text)
+        if self.courier.load >= self.queue_limit:
+            return _refused("busy", _(problems.BUSY))
+        return None
+
+
+def _words_of(request: Request) -> list[str]:
+    return [request.title, request.acrostic, *request.keywords, *request.given]
+
+
+def _refused(reason: str, text: str) -> str:
+    metrics.REFUSALS.labels(reason).inc()
+    return text

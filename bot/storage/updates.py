@@ -1,0 +1,55 @@
+"""Updates that Telegram has handed over, kept until they are dealt with."""
+
+import json
+import time
+from collections.abc import Collection
+from typing import Any
+
+from redis.asyncio.client import Pipeline
+
+from bot.storage.records import Delivery
+from bot.storage.store import Store
+
+# Telegram repeats only updates that were not confirmed, and keeps none for more than a day.
+SEEN_UPDATES = 20_000
+SEEN_SECONDS = 24 * 3600
+
+_KEEP = """
+if redis.call('ZSCORE', KEYS[2], ARGV[1]) then return 0 end
+return redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])
+"""
+
+
+class Updates:
+    def __init__(self, store: Store) -> None:
+        self._redis, self._keys = store.redis, store.keys
+        self._open, self._seen = store.keys.of("inbox"), store.keys.of("handled")
+        self._keep = store.redis.register_script(_KEEP)
+
+    async def keep(self, updates: dict[str, str]) -> list[str]:
+        """Store updates, given as JSON by key, and return the keys that are new."""
+        async with self._redis.pipeline(transaction=False) as change:
+            for key, update in updates.items():
+                await self._keep([self._open, self._seen], [key, update], client=change)
+            return [key for key, new in zip(updates, await change.execute(), strict=True) if new]
+
+    async def unfinished(self) -> list[dict[str, Any]]:
+        updates = map(json.loads, await self._redis.hvals(self._open))
+        return sorted(updates, key=lambda update: int(update["update_id"]))
+
+    async def finish(self, keys: Collection[str]) -> None:
+        async with self._redis.pipeline() as change:
+            await self._finishing(change, keys).execute()
+
+    async def turn_into(self, key: str, delivery: Delivery) -> None:
+        """In one step, so that a kill leaves the update or its delivery, but never both."""
+        async with self._redis.pipeline() as change:
+            change.hset(self._keys.of("deliveries"), str(delivery.id), delivery.model_dump_json())
+            await self._finishing(change, [key]).execute()
+
+    def _finishing(self, change: Pipeline, keys: Collection[str]) -> Pipeline:
+        change.hdel(self._open, *keys)
+        change.zadd(self._seen, dict.fromkeys(keys, time.time()))
+        change.zremrangebyrank(self._seen, 0, -SEEN_UPDATES - 1)
+        change.expire(self._seen, SEEN_SECONDS)
+        return change

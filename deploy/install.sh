@@ -1,0 +1,43 @@
+#!/bin/sh
+# Installs Lingxi from the checkout in the working folder into a new virtual environment:
+#
+#     sh deploy/install.sh bot|cpu|cuda FOLDER
+#
+# bot leaves out the model and PyTorch. cpu and cuda can run a worker as well as the bot.
+set -eu
+
+case ${1:-}:${2:-} in
+bot:?* | cpu:?* | cuda:?*) kind=$1 venv=$2 ;;
+*) echo "usage: sh deploy/install.sh bot|cpu|cuda FOLDER" >&2 && exit 2 ;;
+esac
+
+install() { "$venv/bin/python" -m pip install --disable-pip-version-check --no-cache-dir "$@"; }
+
+bot_dependencies() {
+    "$venv/bin/python" - <<'PYTHON'
+import tomllib
+
+with open("pyproject.toml", "rb") as file:
+    wanted = tomllib.load(file)["project"]["dependencies"]
+for_the_model = ("celery", "safetensors", "thulac", "torch", "transformers")
+print(*(name for name in wanted if not name.startswith(for_the_model)), sep="\n")
+PYTHON
+}
+
+"${PYTHON:-python3}" -m venv "$venv"
+
+if [ "$kind" = bot ]; then
+    bot_dependencies >"$venv/requirements.txt"
+    install --constraint constraints.txt --requirement "$venv/requirements.txt"
+    install --no-deps .
+    rm "$venv"/lib/python*/site-packages/lingxi_core/model/poet/*.safetensors
+    exit
+fi
+
+# On Linux, PyPI's torch brings gigabytes of CUDA libraries.
+if [ "$kind" = cpu ]; then
+    set -- --no-deps "torch==$(sed -n 's/^torch==//p' constraints.txt)+cpu"
+    install --quiet "$@" 2>/dev/null ||
+        install --index-url "${TORCH_CPU_INDEX:-https://download.pytorch.org/whl/cpu}" "$@"
+fi
+install --constraint constraints.txt .

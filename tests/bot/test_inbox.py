@@ -1,0 +1,114 @@
+"""The inbox against a real Redis. Closing it without grace stands for a kill."""
+
+import asyncio
+
+import pytest
+
+from bot.connections import open_redis
+from bot.inbox import Inbox, receipt
+from bot.place import Place
+from bot.storage.records import Delivery, Purpose
+from bot.storage.store import Store
+from bot.storage.updates import Updates
+from tests.services import RedisServer
+from tests.worker.helpers import eventually
+
+
+@pytest.fixture
+def server():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture
+async def store(server):
+    async with open_redis(server.url) as redis:
+        yield Store(redis, "test")
+
+
+def update(id, chat=5):
+    message = {"message_id": id, "date": 1, "chat": {"id": chat, "type": "private"}}
+    return {"update_id": id, "message": message}
+
+
+def inbox_of(store, handle):
+    return Inbox(None, Updates(store), lambda _: True, handle)
+
+
+async def handled_after_restart(store, *posted):
+    handled = []
+
+    async def note(update):
+        handled.append((update.update_id, update.effective_chat.id))
+
+    inbox = inbox_of(store, note)
+    await inbox.resume()
+    await inbox.take(posted)
+    await inbox.close(grace=60)
+    return handled
+
+
+async def killed_during(store, step, *posted):
+    reached = asyncio.Event()
+
+    async def handle(_update):
+        await step()
+        reached.set()
+
+    inbox = inbox_of(store, handle)
+    await inbox.take(posted)
+    await reached.wait()
+    await inbox.close(grace=0)
+
+
+async def test_unfinished_updates_are_handled_after_a_restart_in_order_and_once(store):
+    inbox = inbox_of(store, lambda _: asyncio.Event().wait())
+    await inbox.take([update(id) for id in range(8, 12)])
+    await inbox.close(grace=0)
+    assert await handled_after_restart(store, update(11)) == [(id, 5) for id in range(8, 12)]
+    assert await handled_after_restart(store, update(11)) == []
+
+
+async def test_an_id_that_starts_over_is_a_new_update(store):
+    await handled_after_restart(store, update(1))
+    assert await handled_after_restart(store, update(1, chat=6)) == [(1, 6)]
+
+
+async def test_an_update_that_became_a_delivery_is_not_handled_again(store):
+    delivery = Delivery(
+        id=1, purpose=Purpose.POEM, requests=(), place=Place(chat=5), owner=5, language="en"
+    )
+
+    async def order():
+        await Updates(store).turn_into(receipt.current.get().key, delivery)
+        receipt.current.get().answers.append(asyncio.Future())
+
+    await killed_during(store, order, update(1))
+    assert await handled_after_restart(store, update(1)) == []
+    assert await store.deliveries() == [delivery]
+
+
+async def test_a_refusal_that_was_not_sent_is_made_again(store):
+    async def refuse():
+        receipt.current.get().answers.append(asyncio.Future())
+
+    await killed_during(store, refuse, update(1))
+    assert await handled_after_restart(store) == [(1, 5)]
+
+
+async def test_without_redis_an_update_is_handled_before_it_is_confirmed(server, store):
+    handled = []
+
+    async def note(update):
+        await asyncio.sleep(0.01)
+        handled.append(update.update_id)
+
+    server.kill()
+    inbox = inbox_of(store, note)
+    await inbox.take([update(1)])
+    assert handled == [1]
+    await inbox.take([update(1)])
+    server.start()
+    await eventually(lambda: store.redis.exists(store.keys.of("handled")))
+    await inbox.close(grace=0)
+    assert (handled, await handled_after_restart(store, update(1))) == ([1], [])
