@@ -24,6 +24,7 @@ QUESTIONS = {
     "alts": (_ASK_TITLE, "渡口"),
     "lattice": (_ASK_TITLE, "渡口"),
     "compare": (_ASK_TITLE, "渡口"),
+    "relay": (_ASK_TITLE, "渡口"),
     "acrostic": (
         N_("Reply with a name or a few words. Each character will begin a line."),
         "平安如意",
@@ -55,8 +56,12 @@ async def _order_or_ask(turn: Turn, command: str, purpose: Purpose, *options: Op
     if has_subject(requests[0]):
         await turn.order(purpose, *requests)
     else:
-        question, sample = QUESTIONS[command]
-        await turn.ask(View(turn.texts(question), asks=sample), command)
+        await ask(turn, command)
+
+
+async def ask(turn: Turn, command: str) -> None:
+    question, sample = QUESTIONS[command]
+    await turn.ask(View(turn.texts(question), asks=sample), command)
 
 
 async def poem(turn: Turn, text: str) -> None:
@@ -82,7 +87,7 @@ async def continue_(turn: Turn, text: str) -> None:
 async def _quoted(turn: Turn, message: Message) -> Options:
     """Of one of the bot's poems, the title and lines; of anyone else's message, the text."""
     for data in data_under(message):
-        if (button := Button.decode(data)) and button.action is Action.AGAIN:
+        if (button := Button.decode(data)) and button.action is Action.SAVE:
             poem = (await turn.poem(button.number(0))).draft.poem
             return {"title": poem.title, "given": poem.lines}
     is_bots = message.from_user and message.from_user.id == turn.services.bot.id

@@ -1,5 +1,6 @@
 """The one live message of a session."""
 
+import math
 import time
 from collections.abc import Awaitable
 
@@ -59,7 +60,7 @@ class Board:
             # A count gets no second try, so this is how a deleted board comes back.
             self._view = self._scene = None
         elif slot is self._slot:
-            await through_outage(lambda: self._table.note_board(slot.place, slot.id))
+            await through_outage(lambda: self._table.note_board(slot.place, slot.id), math.inf)
 
     def _catch_up(self) -> None:
         """A view that still waits in the outbox gives way to the newest."""

@@ -7,12 +7,12 @@ from bot.handlers.turn import Declined, Person, Turn
 from bot.parsing.options import NAMES, Options
 from bot.parsing.requests import NUMERALS, merge, titled
 from bot.sessions.rules.events import Author
-from bot.sessions.views.entries import units
+from bot.sessions.views.entries import is_title, units
 from bot.views.problems import input_problem
 from bot.views.view import shorten
 from lingxi_core import InputError, limits
 from lingxi_core.fields import read_given
-from lingxi_core.text.normalise import canonical, printable, unwrap
+from lingxi_core.text.normalise import canonical, printable
 
 NAME_CHARS = 12
 ENTRY_UNITS = 1000
@@ -83,18 +83,13 @@ async def read_line(turn: Turn, text: str) -> str:
 async def read_entry(turn: Turn, text: str, title: str) -> tuple[str, ...]:
     _ = turn.texts
     first, _break, rest = text.strip().partition("\n")
-    lines = _lines(turn, rest if _is_title(first.strip(), title) else text)
+    lines = _lines(turn, rest if is_title(first.strip(), title) else text)
     if len(lines) < limits.MIN_LINES:
         raise Declined(_("A poem needs at least two lines. Send them in one message."))
     if units("\n".join(lines)) > ENTRY_UNITS:
         raise Declined(_("An entry can have up to {most} characters.", most=ENTRY_UNITS))
     await admit(turn, "\n".join(lines))
     return lines
-
-
-def _is_title(line: str, title: str) -> bool:
-    """Left in, it would tell a person's entry from the model's."""
-    return canonical(line) == canonical(title) or (line[:1] in "《【" and unwrap(line) != line)
 
 
 def _lines(turn: Turn, text: str) -> tuple[str, ...]:

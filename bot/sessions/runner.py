@@ -4,6 +4,7 @@ It acts on the stored state alone, so after a restart it simply goes on.
 """
 
 import asyncio
+import math
 import time
 
 from bot.background import Background
@@ -20,7 +21,6 @@ from bot.sessions.views.endings import result_view
 from bot.sessions.writer import Writer
 
 Errand = Wish | Stage
-FOR_EVER = float("inf")
 
 
 class Runner:
@@ -39,7 +39,7 @@ class Runner:
             showing = tasks.start(self.board.run())
             while not self.session.game.ending:
                 await self._see_through(_errand_of(self.session.game), not_before)
-            await through_outage(self.table.file, FOR_EVER)
+            await through_outage(self.table.file, math.inf)
             await asyncio.wait([showing])
             await self._conclude()
         finally:
@@ -70,7 +70,7 @@ class Runner:
             await self._play(await act(self._outbox, session, session.game))
 
     async def _play(self, event: Event) -> None:
-        await through_outage(lambda: self.table.play(event), FOR_EVER)
+        await through_outage(lambda: self.table.play(event), math.inf)
 
     async def _conclude(self) -> None:
         session, game = self.session, self.session.game
@@ -78,7 +78,7 @@ class Runner:
             await polls.close_poll(self._outbox, session, game)
         if view := result_view(session):
             await self._outbox.send(session.place, view)
-        await through_outage(self.table.clear, FOR_EVER)
+        await through_outage(self.table.clear, math.inf)
 
 
 def _errand_of(game: AnyGame) -> Errand | None:

@@ -8,6 +8,8 @@ from pydantic import Field, ValidationError
 from bot.i18n import Texts
 from bot.place import Place
 from bot.sessions.rules.contest import ENTRANTS, Contest
+from bot.sessions.rules.events import NOBODY
+from bot.sessions.rules.game import Line, texts
 from bot.sessions.rules.relay import Relay
 from bot.sessions.rules.vote import Vote
 from bot.storage.records import Credit, Draft, Record, StoredPoem, StoredRequest
@@ -40,24 +42,18 @@ class Session(Record):
     def poems(self) -> list[StoredPoem]:
         """In the game's order. They belong to no one member, but to those whom they credit."""
         return [
-            StoredPoem(
-                id=self.id + index,
-                owner=0,
-                draft=Draft(
-                    poem=Poem(
-                        title=self.request.title,
-                        lines=tuple(line.text for line in lines),
-                        seed=0,
-                        perplexity=0,
-                    ),
-                    request=self.request,
-                    ladder=(),
-                    traditional=self.traditional,
-                    credit=Credit(game=self.game.kind, authors=tuple(x.author for x in lines)),
-                ),
-            )
+            StoredPoem(id=self.id + index, owner=NOBODY.id, draft=self._draft(lines))
             for index, lines in enumerate(self.game.poems)
         ]
+
+    def _draft(self, lines: tuple[Line, ...]) -> Draft:
+        return Draft(
+            poem=Poem(title=self.request.title, lines=texts(lines), seed=0, perplexity=0),
+            request=self.request.changed(task="poem"),
+            ladder=(),
+            traditional=self.traditional,
+            credit=Credit(game=self.game.kind, authors=tuple(line.author for line in lines)),
+        )
 
 
 class SessionStore:

@@ -3,15 +3,18 @@
 import logging
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from itertools import dropwhile
+from operator import not_
 
 from bot.delivery.outcomes import drafts_of
 from bot.outages import through_outage
 from bot.sessions.rules.events import Written
 from bot.sessions.rules.game import PATIENCE, Wish
 from bot.sessions.session import Session
+from bot.sessions.views.entries import is_title
 from bot.views import problems
 from lingxi_core import InputError, Request, Result
-from lingxi_core.limits import MAX_SEED
+from lingxi_core.limits import MAX_SEED, MIN_LINES
 from worker.client import JobClient
 from worker.contract import Failed, Finished, QueueFull, Unavailable
 
@@ -65,7 +68,13 @@ def request_for(base: Request, wish: Wish) -> Request:
 
 def _lines(session: Session, wish: Wish, result: Result) -> tuple[str, ...]:
     drafts = drafts_of(result, session.traditional)
-    return tuple(draft.verses[-1] for draft in drafts) if wish.offers else drafts[0].poem.lines
+    if wish.offers:
+        return tuple(draft.verses[-1] for draft in drafts)
+    first, *rest = drafts[0].poem.lines
+    # Members' entries lose such a line, so it would give the model's away.
+    if is_title(first, session.request.title) and len(drafts[0].verses) > MIN_LINES:
+        return tuple(dropwhile(not_, rest))
+    return (first, *rest)
 
 
 def _failed(session: Session, wish: Wish, failure: Failed) -> Written:

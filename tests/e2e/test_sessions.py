@@ -88,8 +88,8 @@ def test_a_hint_can_be_taken_and_a_line_taken_back(telegram):
 
 
 def test_a_relay_in_a_private_chat_takes_plain_text(chat):
-    menu = answer_to(chat, "/session")
-    chat.reply(menu, "渡口")
+    answer_to(chat, "/session")
+    chat.send("渡口")
     chat.wait_for(is_board)
     chat.send("风从對岸吹來這裡")
     board_with(chat, "(2/12)")
@@ -119,7 +119,6 @@ def test_only_the_host_or_an_admin_ends_a_game(telegram):
     assert "船还没有来" in host.wait_for("已取消", old=True).text
     told(host, "/done", "/session")
     told(host, "/anthology", "还没有")
-    reply_to(guest, guest.reply(start(host, "/relay 雪夜"), "ok"))
 
 
 def test_an_idle_relay_ends_by_itself_and_keeps_its_lines(telegram):
@@ -178,6 +177,9 @@ def test_a_game_starts_from_the_menu(telegram):
     assert board.id == menu.id
     assert board.text.startswith(f"选句 · {titles.labels[0]}")
     told(guest, "/cancel", "取消了")
+    command(host, "/relay")
+    guest.reply(host.wait_for("自己出题"), "旧书店 lines=4")
+    board_with(guest, "联句 · 旧书店 (0/4)")
 
 
 # Contest
@@ -192,7 +194,7 @@ def test_a_contest_from_the_link_to_the_scores(telegram):
     assert "至少要两行" in answer.text
     answer_to(private, STONE)
     reply_to(voter, voter.reply(board, "我也来一句"), "私下")
-    host.press(board_with(host, "已收到 2 首"), "截稿")
+    host.press(board_with(host, "已交 2/11 首"), "截稿")
 
     poll = poll_in(host)
     sheet = host.wait_for("1 号\n", old=True)
@@ -340,6 +342,19 @@ def test_a_game_goes_on_when_the_group_becomes_a_supergroup(telegram):
     assert len(host.bot_messages) == 1
     command(host, "/done")
     assert len(signed_lines(result(host))) == 4
+
+
+def test_an_edit_that_is_overtaken_by_the_migration_leaves_one_board(shared):
+    telegram, _bot = shared
+    host, guest = members(telegram, kind="group")
+    board = start(host, "/relay 渡口")
+    slow = telegram.hang("editMessageText", chat=host, seconds=1)
+    host.reply(board, "船还没有来")
+    telegram.wait_until(lambda: slow.hits)
+    host.migrate()
+    guest.reply(board_with(guest, "(2/12)"), "雾已经散了")
+    board_with(guest, "(4/12)")
+    assert len(host.bot_messages) == 1
 
 
 def test_a_poll_the_scores_and_the_anthology_follow_to_the_supergroup(telegram):

@@ -6,8 +6,9 @@ import { keyboardRows } from "./keyboard.js";
 import { authorOf, quote, richText } from "./text.js";
 import { languageCode, word } from "./words.js";
 
+const nodeId = (message) => `message${message.chat.id}-${message.message_id}`;
+
 export function drawMessages(view) {
-  const nodeId = (message) => `message${message.chat.id}-${message.message_id}`;
   const wanted = new Set(view.messages.map(nodeId));
   for (const node of [...byId("messages").children]) if (!wanted.has(node.id)) node.remove();
   view.messages.forEach((message, index) => {
@@ -41,7 +42,13 @@ function contents(message, view, index) {
   const replied = message.reply_to_message;
   // The bot's answer to the message just above it needs no quotation in a private chat.
   const obvious = view.chat === "private" && message.from.is_bot && replied?.message_id === view.messages[index - 1]?.message_id;
-  return [byline(message, view), replied && !obvious && quote(replied), ...body(message), footer(message)];
+  return [byline(message, view), replied && !obvious && linkTo(replied), ...body(message), footer(message)];
+}
+
+// As in Telegram, a tap on a quotation goes to its message, such as a game's board.
+function linkTo(message) {
+  const onclick = () => byId(nodeId(message))?.scrollIntoView({ block: "end" });
+  return button({ className: "jump", onclick }, quote(message));
 }
 
 function byline(message, view) {

@@ -62,7 +62,8 @@ def _progress(session: Session, game: Relay | Vote) -> Markup:
 
 def _picks(session: Session, count: int) -> list[Row]:
     offer = session.game.wishes
-    return rows([button(str(n + 1), Action.PICK, session.id, offer, n) for n in range(count)], 4)
+    picks = [button(str(n + 1), Action.PICK, session.id, offer, n) for n in range(count)]
+    return rows(picks, 5 if count <= 5 else math.ceil(count / 2))
 
 
 def _finish_button(session: Session) -> InlineKeyboardButton:

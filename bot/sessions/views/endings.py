@@ -10,7 +10,7 @@ from bot.sessions.rules.game import Ending
 from bot.sessions.rules.scores import Scores
 from bot.sessions.session import Session
 from bot.sessions.views.boards import heading, votes_label
-from bot.sessions.views.entries import number_label, opening
+from bot.sessions.views.entries import label
 from bot.storage.records import StoredPoem
 from bot.views import credits
 from bot.views.poems import keeping_row, poem_view
@@ -41,7 +41,7 @@ def _reveal(session: Session, contest: Contest) -> View:
     text = paragraphs(
         lines([heading(session), _verdict(_, contest)]),
         lines(only.draft.poem.lines) if only else None,
-        lines(_standing(_, contest, index) for index in ranked),
+        lines(_standing(session, contest, index) for index in ranked),
         lines([_machine(_, contest), _("/scores has the table, and /anthology every poem.")]),
     )
     return View(text, [keeping_row(_, only)] if only else [])
@@ -52,18 +52,16 @@ def _verdict(_: Texts, contest: Contest) -> str:
     if not contest.winners:
         return _("No votes were cast, so nobody wins.")
     if len(contest.winners) > 1:
-        return _("A tie between {names}!", names=names)
-    return _("{name} wins!", name=names)
+        return "🏆 " + _("A tie between {names}!", names=names)
+    return "🏆 " + _("{name} wins!", name=names)
 
 
-def _standing(_: Texts, contest: Contest, index: int) -> Markup:
-    entry = contest.entries[index]
+def _standing(session: Session, contest: Contest, index: int) -> Markup:
+    _, entry = session.texts, contest.entries[index]
     return spaced(
-        number_label(_, index),
-        opening(_, entry.lines),
+        label(session, index, entry),
         italic(credits.signature(_, entry.author)),
         bold(votes_label(_, entry.votes)),
-        "🏆" if index in contest.winners else "",
     )
 
 

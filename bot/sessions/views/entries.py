@@ -11,11 +11,11 @@ from bot.sessions.rules.contest import Contest, Entry
 from bot.sessions.session import Session
 from bot.sessions.views.boards import heading
 from bot.views.view import View, bold, lines, paragraphs, shorten
-from lingxi_core.text.normalise import canonical, traditionalise
+from lingxi_core.text.normalise import canonical, traditionalise, unwrap
 
 # Of Telegram's 4,096 UTF-16 units, what a sheet's poems may take.
 _SHEET_UNITS = 3600
-_OPTION_CHARS = 24
+_OPENING_CHARS = 12
 _WIDE = str.maketrans(",;:?!()", "，；：？！（）")
 _PAIRS = dict(zip("》〉”’」』】）", "《〈“‘「『【（", strict=True))
 
@@ -23,6 +23,11 @@ _PAIRS = dict(zip("》〉”’」』】）", "《〈“‘「『【（", strict
 def units(text: str) -> int:
     """A text's length as Telegram counts it."""
     return len(text.encode("utf-16-le")) // 2
+
+
+def is_title(line: str, title: str) -> bool:
+    """Of an entry's first line. No entry is shown with one."""
+    return canonical(line) == canonical(title) or (line[:1] in "《【" and unwrap(line) != line)
 
 
 def set_alike(verses: Sequence[str], traditional: bool) -> list[str]:
@@ -40,37 +45,35 @@ def _without_last_marks(verse: str) -> str:
     return re.sub(r"\.{3,}", "……", re.sub("(?<=[，；：？！。]) ", "", verse))
 
 
-def number_label(_: Texts, index: int) -> str:
+def _number(_: Texts, index: int) -> str:
     return _("No. {number}", number=index + 1)
 
 
-def opening(_: Texts, verses: Sequence[str]) -> str:
-    return shorten(verses[0], _OPTION_CHARS) if verses else _("(withdrawn)")
+def label(session: Session, index: int, entry: Entry) -> str:
+    """How the poll and the result name an entry: by its number and its first words."""
+    opening = shorten(_shown(session, entry)[0], _OPENING_CHARS)
+    return f"{_number(session.texts, index)} · {opening}"
+
+
+def _shown(session: Session, entry: Entry) -> list[str]:
+    _ = session.texts
+    return set_alike(entry.lines, session.traditional) or [_("(withdrawn)")]
 
 
 def sheets(session: Session, contest: Contest) -> list[View]:
     """As few messages as hold them all."""
     pages: list[list[Markup]] = [[heading(session)]]
     for index, entry in enumerate(contest.entries):
-        block = _block(session, index, entry)
+        block = lines([bold(_number(session.texts, index)), *_shown(session, entry)])
         if sum(units(part.unescape()) for part in (*pages[-1], block)) > _SHEET_UNITS:
             pages.append([])
         pages[-1].append(block)
     return [View(paragraphs(*page)) for page in pages]
 
 
-def _block(session: Session, index: int, entry: Entry) -> Markup:
-    _ = session.texts
-    verses = set_alike(entry.lines, session.traditional) or [_("(withdrawn)")]
-    return lines([bold(number_label(_, index)), *verses])
-
-
 def poll_texts(session: Session, contest: Contest) -> tuple[str, list[str]]:
     _ = session.texts
-    options = [
-        f"{number_label(_, index)} · {opening(_, set_alike(entry.lines, session.traditional))}"
-        for index, entry in enumerate(contest.entries)
-    ]
+    options = [label(session, index, entry) for index, entry in enumerate(contest.entries)]
     return _("Which poem on “{title}” do you like best?", title=session.request.title), options
 
 
