@@ -1,5 +1,6 @@
 """The figures that several studies take of their runs."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from statistics import fmean
@@ -34,6 +35,11 @@ def perplexity_ratio(run: Run, other: Run) -> Estimate:
     """Compared title by title."""
     pairs = zip(map(surprise, run.records), map(surprise, other.records), strict=True)
     return mean(a - b for a, b in pairs if a is not None and b is not None).exp()
+
+
+def found(run: Run) -> Estimate:
+    """The geometric mean, where there are any: a lattice's count varies a thousandfold."""
+    return mean(math.log(record.found) for record in run.records if record.found).exp()
 
 
 def repeats(text: Text) -> float:

@@ -13,7 +13,7 @@ from lingxi_core.evaluation.intervals import Estimate
 from lingxi_core.evaluation.plan import HUMAN
 from lingxi_core.evaluation.tables import Table
 
-_LOGARITHMIC = {"perplexity", "found", "median_found"}
+_LOGARITHMIC = {"perplexity", "found"}
 _MARKERS = "osD^vP<X"
 _ACROSS = 3
 

@@ -93,7 +93,7 @@ class Probe:
         """In a random order, so that any first few are a fair sample."""
         explorer, luck = Explorer(walk), random.Random(walk.request.seed)
         poems, graph = yield from search.explore(explorer)
-        found = graph.count() if graph and poems else len(poems)
+        found = (yield from graph.count()) if graph and poems else len(poems)
         if graph and poems:
             drawn = (
                 Text(lines=tuple("".join(a.text for a in arcs).splitlines()), tokens=_ids(arcs))

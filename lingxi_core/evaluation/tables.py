@@ -73,5 +73,5 @@ def shown(estimate: Estimate) -> str:
 
 def _number(number: float, size: float) -> str:
     if size >= 1e6:
-        return f"{number:.2g}"
+        return f"{number:.1e}".replace("e+0", "e").replace("e+", "e")
     return f"{number:,.{3 if size < 1 else 2 if size < 10 else 1 if size < 100 else 0}f}"

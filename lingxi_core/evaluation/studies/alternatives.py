@@ -2,7 +2,7 @@
 
 import math
 from itertools import combinations
-from statistics import fmean, median
+from statistics import fmean
 
 from lingxi_core.decoding.variety import overlap, pairs
 from lingxi_core.evaluation import figures
@@ -30,7 +30,7 @@ def tables(runs: list[Run], plan: Plan) -> list[Table]:
     rows += [
         figures.row(run, _figures(run, samples) | _counts(run, beam)) for run in (beam, *others)
     ]
-    plotted = ("overlap", "perplexity", "median_found")
+    plotted = ("overlap", "perplexity", "found")
     return [Table("alternatives", "Five alternatives, with the defaults", rows, plotted)]
 
 
@@ -57,8 +57,7 @@ def _counts(run: Run, beam: Run) -> Figures:
     both = [(a.found, b.found) for a, b in zip(run.records, beam.records, strict=True)]
     return {
         "expansions": mean(record.expansions for record in run.records),
-        "median_found": Estimate(median(record.found for record in run.records)),
-        # The geometric mean: a lattice's count varies a thousandfold from title to title.
+        "found": figures.found(run),
         "times_beam": mean(math.log(ours / its) for ours, its in both if ours and its).exp(),
         "least_times_beam": Estimate(min((a / b for a, b in both if b), default=math.nan)),
     }

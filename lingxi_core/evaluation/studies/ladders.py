@@ -7,8 +7,6 @@ from lingxi_core.evaluation.tables import Table
 from lingxi_core.evaluation.trials import Run, Setting
 from lingxi_core.request import SAMPLERS
 
-SEARCH = "search"
-
 
 def settings(plan: Plan) -> list[Setting]:
     found = plan.human(trials(plan.requests(plan.guided, lines=LINES)))
@@ -18,7 +16,7 @@ def settings(plan: Plan) -> list[Setting]:
             found.append(Setting(name, f"{knob}={value:g}", trials(requests)))
     for step, value in enumerate(plan.folder.card.ladders["flatten"], 1):
         requests = plan.requests(plan.few_titles, task="search", wildness=step, lines=LINES)
-        found.append(Setting(SEARCH, f"flatten={value:g}", trials(requests, reread=5)))
+        found.append(Setting("search", f"flatten={value:g}", trials(requests, reread=5)))
     return found
 
 

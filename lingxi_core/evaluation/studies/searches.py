@@ -1,10 +1,9 @@
 """The talk's comparison: each method bare, on short poems, with the same budget."""
 
-from statistics import median
 from typing import Any
 
 from lingxi_core.evaluation import figures, metrics
-from lingxi_core.evaluation.intervals import Estimate, mean, share
+from lingxi_core.evaluation.intervals import mean, share
 from lingxi_core.evaluation.plan import HUMAN, Plan, trials
 from lingxi_core.evaluation.references import FEWEST
 from lingxi_core.evaluation.tables import Figures, Table
@@ -59,7 +58,7 @@ def tables(runs: list[Run], plan: Plan) -> list[Table]:
             cost = _cost(run, timed[run.method, run.value])
             rows.append(figures.row(run, _diversity(run) | _quality(run, plan) | cost))
     plotted = (
-        "median_found",
+        "found",
         "distinct2",
         "self_bleu4",
         "perplexity",
@@ -72,8 +71,7 @@ def tables(runs: list[Run], plan: Plan) -> list[Table]:
 def _diversity(run: Run) -> Figures:
     pools = [[t.tokens for t in r.texts[:POOL]] for r in run.records if len(r.texts) >= POOL]
     return {
-        "found": mean(record.found for record in run.records).within(0),
-        "median_found": Estimate(median(record.found for record in run.records)),
+        "found": figures.found(run),
         "unfinished": share(not record.texts for record in run.records),
         "distinct1": mean(metrics.distinct(pool, 1) for pool in pools).within(0, 1),
         "distinct2": mean(metrics.distinct(pool, 2) for pool in pools).within(0, 1),
