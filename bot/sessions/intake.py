@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot.handlers.turn import Declined, Person, Turn
+from bot.handlers.turn import Declined, Person
+from bot.i18n import Texts
 from bot.parsing.options import NAMES, Options
 from bot.parsing.requests import NUMERALS, merge, titled
 from bot.sessions.rules.events import Author
@@ -39,25 +40,16 @@ class Setup:
     seconds: float | None
 
 
-async def admit(turn: Turn, text: str) -> None:
-    """The one gate for all that a member wants shown in a game. Raises Declined."""
-    _ = turn.texts
-    if any(units(line) > limits.GIVEN_LINE_CHARS for line in text.splitlines() if line):
-        raise Declined(_("A line can have up to {most} characters.", most=limits.GIVEN_LINE_CHARS))
-
-
 def author_of(person: Person) -> Author:
     return Author(id=person.id, name=shorten(printable(person.name).strip(), NAME_CHARS))
 
 
-async def read_setup(turn: Turn, text: str, unit: int) -> Setup:
+def read_setup(_: Texts, text: str, unit: int) -> Setup:
     """A time with no unit of its own counts `unit` seconds."""
     typed = titled(text, _NAMES)
     seconds = _seconds(typed.pop("time"), unit) if "time" in typed else None
     options = merge({}, typed)
-    opening = tuple(line.strip() for line in options.pop("given") if line)
-    for words in (options["title"], *opening):
-        await admit(turn, words)
+    opening = _lines(_, "\n".join(filter(None, options.pop("given"))))
     return Setup(options, opening, seconds)
 
 
@@ -70,30 +62,31 @@ def _seconds(typed: str, unit: int) -> float:
     return seconds
 
 
-async def read_line(turn: Turn, text: str) -> str:
-    _, lines = turn.texts, _lines(turn, text)
+def read_line(_: Texts, text: str) -> str:
+    lines = _lines(_, text)
     if not lines:
         raise Declined(_("Write your line after it, like this: /line 船还没有来"))
     if len(lines) > 1:
         raise Declined(_("Just one line, please."))
-    await admit(turn, lines[0])
     return lines[0]
 
 
-async def read_entry(turn: Turn, text: str, title: str) -> tuple[str, ...]:
-    _ = turn.texts
+def read_entry(_: Texts, text: str, title: str) -> tuple[str, ...]:
     first, _break, rest = text.strip().partition("\n")
-    lines = _lines(turn, rest if is_title(first.strip(), title) else text)
+    lines = _lines(_, rest if is_title(first.strip(), title) else text)
     if len(lines) < limits.MIN_LINES:
         raise Declined(_("A poem needs at least two lines. Send them in one message."))
     if units("\n".join(lines)) > ENTRY_UNITS:
         raise Declined(_("An entry can have up to {most} characters.", most=ENTRY_UNITS))
-    await admit(turn, "\n".join(lines))
     return lines
 
 
-def _lines(turn: Turn, text: str) -> tuple[str, ...]:
+def _lines(_: Texts, text: str) -> tuple[str, ...]:
     try:
-        return tuple(line.strip() for line in read_given(text))
+        lines = tuple(line.strip() for line in read_given(text))
     except InputError as error:
-        raise Declined(input_problem(turn.texts, error.template, error.values)) from None
+        raise Declined(input_problem(_, error.template, error.values)) from None
+    # Counted as Telegram counts, so that the longest poem still fits on its board.
+    if any(units(line) > limits.GIVEN_LINE_CHARS for line in lines):
+        raise Declined(_("A line can have up to {most} characters.", most=limits.GIVEN_LINE_CHARS))
+    return lines

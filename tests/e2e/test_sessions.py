@@ -261,7 +261,28 @@ def test_a_deleted_poll_keeps_its_votes(shared, redis):
     assert "乙 夺魁" in result(host).text
 
 
+def test_a_group_that_forbids_polls_is_told_and_keeps_the_poems(telegram):
+    host, guest = members(telegram)
+    hand_in(guest, start(host, f"/contest 渡口 {NO_HURRY}"), STONE)
+    telegram.fail("sendPoll", 400, "Bad Request: not enough rights to send polls", chat=host)
+    command(host, "/done")
+    host.wait_for("允许我")
+    result(host)
+    assert STONE in anthology(host)
+
+
 # In any game
+
+
+def test_a_game_goes_on_when_the_model_cannot(telegram):
+    host, guest = members(telegram)
+    too_much = "\n".join(["鸢，" * 30] * 31)
+    command(host, f"/vote 渡口 lines=32 {NO_HURRY}\n{too_much}")
+    board = ballot(host, 32)
+    assert (candidates(board), "写不" in board.text) == ([], True)
+    guest.reply(board, "船还没有来")
+    host.press(board_with(host, "1. 船还没有来"), "开票")
+    assert signed_lines(result(host))[-1] == ("船还没有来", "乙")
 
 
 @pytest.mark.parametrize("game", ["relay", "vote", "contest"])

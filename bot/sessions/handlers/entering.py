@@ -44,7 +44,7 @@ async def hand_in(turn: Turn, text: str, id: str, secret: str) -> None:
     except Declined:
         await turn.user.drop_prompt(turn.place.chat)
         raise
-    lines = await intake.read_entry(turn, text, runner.session.request.title)
+    lines = intake.read_entry(turn.texts, text, runner.session.request.title)
     await play(turn, runner, HandIn(intake.author_of(turn.person), lines))
     turn.say(entries.receipt(turn.texts, lines, runner.session.traditional))
 

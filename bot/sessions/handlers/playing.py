@@ -57,7 +57,7 @@ def _pressed(press: Press) -> Runner:
 
 
 async def write(turn: Turn, runner: Runner, text: str) -> None:
-    line = await intake.read_line(turn, text)
+    line = intake.read_line(turn.texts, text)
     await play(turn, runner, events.Write(intake.author_of(turn.person), line))
 
 

@@ -53,7 +53,7 @@ async def start(turn: Turn, kind: str, text: str) -> None:
     """With no title, it offers some. A menu whose button was pressed becomes the next step."""
     _check_room(turn, kind)
     message = turn.message if isinstance(turn, Press) else None
-    setup = await intake.read_setup(turn, text, TIMES[kind][1])
+    setup = intake.read_setup(turn.texts, text, TIMES[kind][1])
     if not setup.options["title"]:
         await _ask_title(turn, kind, message)
         return

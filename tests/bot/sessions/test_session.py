@@ -1,7 +1,5 @@
 """Between the rules and the world: the stored form, jobs, typed options, and views."""
 
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from markupsafe import escape
@@ -70,7 +68,7 @@ def test_the_largest_games_fit_in_their_messages(language):
     ]
     plain = Line(text="长" * 60, author=author.model_copy(update={"hinted": False}))
     games.append(vote(32).model_copy(update=ballot | {"lines": (plain,) * 31, "wish": None}))
-    sessions = [session_of(game, "𠮷" * 30, language) for game in games]
+    sessions = [session_of(game, "𠮷" * 40, language) for game in games]
     views = [
         *(board_view(session, "bot", 0) for session in sessions),
         *map(result_view, sessions[:2]),
@@ -117,15 +115,6 @@ def test_a_chats_own_rhyme_settings_come_before_the_relays(options, scheme):
     assert request_for(Request(**options), wish).scheme == scheme
 
 
-@pytest.fixture
-def turn(monkeypatch):
-    async def admit(_turn, _text):
-        pass
-
-    monkeypatch.setattr(intake, "admit", admit)
-    return SimpleNamespace(texts=Texts(ENGLISH))
-
-
 @pytest.mark.parametrize(
     ("typed", "seconds"),
     [
@@ -139,18 +128,20 @@ def turn(monkeypatch):
         ("time=1.5h 渡口", 5400),
     ],
 )
-async def test_times_as_people_type_them(turn, typed, seconds):
-    setup = await intake.read_setup(turn, typed, unit=60)
+def test_times_as_people_type_them(typed, seconds):
+    setup = intake.read_setup(Texts(ENGLISH), typed, unit=60)
     assert (setup.options["title"], setup.seconds) == ("渡口", seconds)
 
 
 @pytest.mark.parametrize("typed", ["0", "25h", "soon", "", "-1", "5x", "9" * 99])
-async def test_a_bad_time_is_explained(turn, typed):
+def test_a_bad_time_is_explained(typed):
     with pytest.raises(InputError, match="1 second to 24 hours"):
-        await intake.read_setup(turn, f"渡口 time={typed}", unit=1)
+        intake.read_setup(Texts(ENGLISH), f"渡口 time={typed}", unit=1)
 
 
 @pytest.mark.parametrize("head", ["", "渡口\n", "《别的题目》\r\n\r\n", "\n 渡口 \n"])
-async def test_an_entrys_title_is_left_out(turn, head):
-    lines = await intake.read_entry(turn, f"{head}《诗经》里的雨\r\n\r\n\r\n　落在渡口\n", "渡口")
+def test_an_entrys_title_is_left_out(head):
+    lines = intake.read_entry(
+        Texts(ENGLISH), f"{head}《诗经》里的雨\r\n\r\n\r\n　落在渡口\n", "渡口"
+    )
     assert lines == ("《诗经》里的雨", "", "落在渡口")
