@@ -19,7 +19,7 @@ from redis import RedisError
 from bot.i18n import SIMPLIFIED, Texts
 from bot.views import problems
 from bot.views.welcome import TITLES
-from tests.e2e.stack import ONE_THREAD, BotProcess, is_poem
+from tests.e2e.stack import ONE_THREAD, BotProcess, footer, is_poem
 from tests.services import RedisServer, Worker
 from tests.standin import Rates, Seat, StandIn
 
@@ -45,7 +45,8 @@ class Asker:
         if self.again_at is not None and time.monotonic() >= self.again_at:
             self.first_asked = self.first_asked or time.monotonic()
             self.asks, self.again_at = self.asks + 1, None
-            self.seat.send(self.text)
+            # The seed stands in the footer, so each poem shows which request it answers.
+            self.seat.send(f"{self.text} seed={self.asks}")
 
     def hear(self, call):
         if call.parameters["text"] in REFUSALS and self.asks < MOST_ASKS:
@@ -53,21 +54,27 @@ class Asker:
         elif "1|x|" not in call.parameters.get("reply_markup", ""):
             self.answered_at, self.again_at = self.answered_at or call.time, None
 
+    def failures(self):
+        plain = (message.text for message in self.seat.bot_messages if not message.keyboard)
+        return [text for text in plain if text not in REFUSALS]
+
     def outcome(self):
         """Judged by what stands in the chat at the end."""
         messages = self.seat.bot_messages
-        poems = sum(map(is_poem, messages))
+        footers = [footer(message) for message in messages if is_poem(message)]
+        poems = len(set(footers))
         refusals = sum(message.text in REFUSALS for message in messages)
         waiting = sum(bool(message.button("取消")) for message in messages)
-        failures = len(messages) - poems - refusals - waiting
-        accepted = max(self.asks - refusals, min(poems, 1))
+        failures = len(self.failures())
+        accepted = max(self.asks - refusals, poems)
         return Counter({
             "accepted": accepted,
-            "delivered": min(poems, accepted),
+            "delivered": poems,
             "failed with a message": failures,
             "lost": max(accepted - poems - failures, 0),
-            "doubled": max(poems - 1, 0),
+            "doubled": len(footers) - poems,
             "told to try again": refusals,
+            "asked again and got both": max(poems - 1, 0),
             "stray placeholders": waiting,
         })  # fmt: skip
 
@@ -153,6 +160,8 @@ def report(telegram, askers, processes, kills):
     calls = sum("text" in call.parameters for call in telegram.calls()) / len(askers)
     print(f"chats: {len(askers)}\nkills: {dict(kills) or 0}")
     print(*(f"{name}: {count}" for name, count in totals.items()), sep="\n")
+    for text, count in Counter(text for asker in askers for text in asker.failures()).items():
+        print(f"  {count} were told: {text}")
     print("seconds:", *(f"{n} {waits[round(s * (len(waits) - 1))]:.1f}" for n, s in shares.items()))
     print("CPU ms a chat:", *(f"{name} {ms:.1f}" for name, ms in cpu.items()))
     print(f"sends and edits a chat: {calls:.2f}")
@@ -182,6 +191,7 @@ def parse_arguments():
     parser.add_argument("--kills", default=0, **within(0, MOST_KILLS))
     parser.add_argument("--workers", default=1, **within(1, MOST_WORKERS))
     parser.add_argument("--lines", default=4, **within(2, 32))
+    parser.add_argument("--spread", default=0, help="seconds over which they ask", **within(0, 300))
     parser.add_argument("--seed", default=0, type=int, help="for the order of the kills")
     parser.add_argument("--no-rates", action="store_true", help="lift Telegram's rate limits")
     return parser.parse_args()
@@ -193,6 +203,8 @@ def main():
         telegram, redis, processes = start(stack, options)
         titles = itertools.islice(itertools.cycle(TITLES), options.chats)
         askers = [Asker(telegram.private_chat(), f"{t} lines={options.lines}") for t in titles]
+        for number, asker in enumerate(askers):
+            asker.again_at = time.monotonic() + options.spread * number / options.chats
         plan = kill_plan(processes, options.kills, 2 * options.chats, random.Random(options.seed))
         kills = drive(telegram, askers, processes, plan, lambda: is_idle(telegram, redis))
         totals = report(telegram, askers, processes, kills)

@@ -13,7 +13,6 @@ from bot.background import Background, cancel
 from bot.delivery.outcomes import OUTCOMES
 from bot.delivery.placeholder import Placeholder
 from bot.i18n import Texts
-from bot.inbox import receipt
 from bot.outages import OUTAGES, through_outage
 from bot.outbox import Outbox, Slot
 from bot.settings import BotSettings
@@ -51,10 +50,7 @@ class Courier:
 
     async def accept(self, delivery: Delivery) -> None:
         try:
-            if cause := receipt.current.get():
-                await self._updates.turn_into(cause.key, delivery)
-            else:
-                await self._store.put_delivery(delivery)
+            await self._updates.store_effect("deliveries", delivery.id, delivery)
         except OUTAGES:
             # It may have been stored all the same, but its owner is told to try again.
             self._tasks.start(self._drop(delivery))

@@ -6,12 +6,11 @@ from contextlib import suppress
 from telegram import Update
 from telegram.error import TelegramError
 
-from bot import metrics
+from bot import metrics, receipt
 from bot.buttons import StaleButton
 from bot.handlers.commands import COMMANDS
 from bot.handlers.turn import Declined, Person, Turn
 from bot.i18n import Texts
-from bot.inbox import receipt
 from bot.outages import OUTAGES
 from bot.parsing.commands import parse_command
 from bot.place import Place

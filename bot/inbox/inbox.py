@@ -10,9 +10,8 @@ from typing import Any
 
 from telegram import Bot, Update
 
-from bot import limits, metrics
+from bot import limits, metrics, receipt
 from bot.background import Background
-from bot.inbox import receipt
 from bot.outages import OUTAGES, through_outage
 from bot.storage.updates import Updates
 

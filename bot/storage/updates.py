@@ -5,9 +5,10 @@ import time
 from collections.abc import Collection
 from typing import Any
 
+from pydantic import BaseModel
 from redis.asyncio.client import Pipeline
 
-from bot.storage.records import Delivery
+from bot import receipt
 from bot.storage.store import Store
 
 # Telegram repeats only updates that were not confirmed, and keeps none for more than a day.
@@ -41,11 +42,16 @@ class Updates:
         async with self._redis.pipeline() as change:
             await self._finishing(change, keys).execute()
 
-    async def turn_into(self, key: str, delivery: Delivery) -> None:
-        """In one step, so that a kill leaves the update or its delivery, but never both."""
+    async def store_effect(self, name: str, id: int, record: BaseModel) -> None:
+        """Put a record in a hash, and in the same step finish the update that is being handled.
+
+        So a kill leaves the update or its effect, but never both.
+        """
         async with self._redis.pipeline() as change:
-            change.hset(self._keys.of("deliveries"), str(delivery.id), delivery.model_dump_json())
-            await self._finishing(change, [key]).execute()
+            change.hset(self._keys.of(name), str(id), record.model_dump_json())
+            if handling := receipt.current.get():
+                self._finishing(change, [handling.key])
+            await change.execute()
 
     def _finishing(self, change: Pipeline, keys: Collection[str]) -> Pipeline:
         change.hdel(self._open, *keys)

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from bot import receipt
 from bot.connections import open_redis
-from bot.inbox import Inbox, receipt
+from bot.inbox import Inbox
 from bot.place import Place
 from bot.storage.records import Delivery, Purpose
 from bot.storage.store import Store
@@ -80,7 +81,7 @@ async def test_an_update_that_became_a_delivery_is_not_handled_again(store):
     )
 
     async def order():
-        await Updates(store).turn_into(receipt.current.get().key, delivery)
+        await Updates(store).store_effect("deliveries", 1, delivery)
         receipt.current.get().answers.append(asyncio.Future())
 
     await killed_during(store, order, update(1))

@@ -3,9 +3,18 @@
 import pytest
 
 from bot import limits
-from tests.e2e.stack import UNHURRIED, BotProcess, answer_to, ask, is_poem, paused, silence_after
+from tests.e2e.stack import (
+    UNHURRIED,
+    BotProcess,
+    answer_to,
+    ask,
+    footer,
+    is_poem,
+    paused,
+    silence_after,
+)
 from tests.services import wait_until
-from tests.standin import StandIn
+from tests.standin import Seat, StandIn
 
 SHORT = "渡口 lines=2"
 USER_LIMIT, GROUP_LIMIT, QUEUE_LIMIT, FLOOD_LIMIT = 6, 2, 8, 20
@@ -133,6 +142,15 @@ def test_a_games_lines_meet_the_word_list_and_the_limits(group):
     member.wait_for("太快")
     member.send("/cancel@lingxi_bot")
     member.wait_for("取消")
+
+
+def test_a_press_on_someone_elses_data_is_refused(telegram, guest):
+    owner = guest()
+    answer_to(owner, "/q 0.65")
+    question = answer_to(owner, "/forget")
+    intruder = Seat(telegram, owner._place, guest().user)
+    assert "别人的" in intruder.press(question, question.labels[0]).text
+    assert "q=0.65" in footer(ask(owner, SHORT))
 
 
 def test_only_admins_have_their_commands(admin, guest):

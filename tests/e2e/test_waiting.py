@@ -10,7 +10,7 @@ import pytest
 
 from tests.e2e.stack import BotProcess, ask, is_poem, paused, press_for_poem, title, verses
 from tests.services import wait_until
-from tests.standin import StandIn
+from tests.standin import Rates, StandIn
 
 DELIVERIES = f"lingxi:bot:1:{StandIn.bot_id}:deliveries"
 
@@ -103,6 +103,8 @@ def test_a_killed_bot_finishes_its_poem_and_its_old_buttons_work(shared, redis, 
         wait_until(noted, "the placeholder to be recorded")
         telegram.wait_until_fetched()
         bot.stop(signal.SIGKILL)
+    # A new process cannot know what the old one spent, and would meet a 429.
+    telegram.set_rates(Rates())
     bot.start()
     assert chat.wait_for(is_poem).id == waiting.id
     assert title(press_for_poem(chat, earlier, "再来")) == "雪夜"
