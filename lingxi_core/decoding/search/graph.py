@@ -9,7 +9,7 @@ from lingxi_core.decoding.asks import Steps
 from lingxi_core.errors import InputError
 
 START, FINISH = 0, 1
-# Counting is exponential at worst. By default it takes two or three groups for each expansion.
+# Counting is exponential at worst. By default it takes a group or two for each expansion.
 MOST_GROUPS = 200_000
 _GROUPS_A_STEP = 200
 # Part-way along an arc: the state that it leads to, and the text still to be read.
@@ -67,21 +67,25 @@ class Graph:
     def count(self) -> Steps[int]:
         """The number of different texts: 月+光 and 月光 count once, and no path is listed.
 
-        It reads all paths a character at a time, and groups the prefixes by where they may be.
+        It reads a character at a time. Prefixes that may be at the same places form one group,
+        and have the same endings.
         """
-        total, groups, level = 0, 0, Counter({self._settled([(START, "")]): 1})
-        while level:
-            following = Counter[frozenset[_Place]]()
-            for places, ways in level.items():
-                total += ways * ((FINISH, "") in places)
-                for moved in self._one_character_on(places):
-                    following[moved] += ways
-                if (groups := groups + 1) > MOST_GROUPS:
-                    raise InputError("This lattice is too tangled to count: raise ngram.")
-                if groups % _GROUPS_A_STEP == 0:
-                    yield []
-            level = following
-        return total
+        first = self._settled([(START, "")])
+        following: dict[frozenset[_Place], list[frozenset[_Place]]] = {}
+        endings, stack = Counter[frozenset[_Place]](), [first]
+        while stack:
+            if (group := stack[-1]) in following:
+                endings[stack.pop()] = ((FINISH, "") in group) + sum(
+                    endings[g] for g in following[group]
+                )
+                continue
+            following[group] = list(self._one_character_on(group))
+            stack += [later for later in following[group] if later not in following]
+            if len(following) > MOST_GROUPS:
+                raise InputError("This lattice is too tangled to count: raise ngram.")
+            if len(following) % _GROUPS_A_STEP == 0:
+                yield []
+        return endings[first]
 
     def _one_character_on(self, places: frozenset[_Place]) -> Iterator[frozenset[_Place]]:
         by_char = defaultdict(list)
