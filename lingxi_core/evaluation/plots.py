@@ -70,7 +70,7 @@ def _dots(axes: Axes, table: Table, name: str, labelled: bool) -> None:
     for method, places in _methods(table).items():
         x, reach = _spread([column[n] for n in places])
         axes.errorbar(x, places, xerr=reach, ls="", **_style(table, method))
-    labels = [f"{row.method} {row.setting}".strip() if labelled else "" for row in table.rows]
+    labels = [f"{row.method}: {row.setting}".strip(": ") if labelled else "" for row in table.rows]
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     _label(axes, name, column)
@@ -84,6 +84,7 @@ def _spread(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[float
 
 def _label(axes: Axes, name: str, column: Sequence[Estimate]) -> None:
     axes.set_xlabel(name)
+    axes.locator_params(axis="x", nbins=5)
     positive = [estimate.value for estimate in column if estimate.value > 0]
     if name in _LOGARITHMIC and positive and max(positive) > 5 * min(positive):
         axes.set_xscale("log")
