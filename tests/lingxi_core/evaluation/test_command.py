@@ -47,7 +47,7 @@ def cheap(monkeypatch):
 
     monkeypatch.setattr(Plan, "requests", shrunk)
     monkeypatch.setattr(samplers, "_Q", (0.6,))
-    monkeypatch.setattr(samplers, "_GRID", {"nucleus": (0.1, 1), "typical": (0.5,)})
+    monkeypatch.setattr(samplers, "_GRID", {"nucleus": (0.1, 1), "top-k": (8,)})
 
 
 @pytest.mark.usefixtures("cheap")
