@@ -21,6 +21,7 @@ from bot.gate.quotas import Quotas
 from bot.handlers.errors import on_error
 from bot.handlers.routes import ALLOWED_UPDATES, handlers
 from bot.inbox import Inbox
+from bot.inbox.notes import Notes
 from bot.inbox.polling import Poller
 from bot.inbox.webhook import Webhook
 from bot.operations import monitor
@@ -114,7 +115,8 @@ async def _inbox(app: App, services: Services) -> AsyncIterator[Inbox]:
     app.add_handlers(handlers(services))
     app.add_error_handler(handle_error)
     door, updates = Door(services), Updates(services.store)
-    inbox = Inbox(services.bot, updates, door.lets_in, in_chat_order(app.process_update))
+    notes = Notes(services.settings.lingxi_data_dir / f"answered-{services.store.keys.namespace}")
+    inbox = Inbox(services.bot, updates, notes, door.lets_in, in_chat_order(app.process_update))
     try:
         await inbox.resume()
         yield inbox

@@ -41,6 +41,9 @@ services:
       TELEGRAM_BOT_TOKEN: ${TELEGRAM_BOT_TOKEN:?set it in .env, to the token from BotFather}
       LINGXI_WEBHOOK_PORT: 8751
       LINGXI_METRICS_PORT: 8752
+    volumes:
+      - ./files:/etc/lingxi:ro
+      - bot:/data
     ports:
       - 127.0.0.1:${LINGXI_WEBHOOK_PORT:-8751}:8751
       - 127.0.0.1:${LINGXI_METRICS_PORT:-8752}:8752
@@ -88,4 +91,5 @@ services:
       start_period: 60s
 
 volumes:
+  bot:
   redis:

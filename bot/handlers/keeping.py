@@ -8,6 +8,7 @@ from bot.handlers.turn import Press, Turn
 from bot.storage.records import Draft, StoredPoem
 from bot.views import saved
 from bot.views.view import View
+from lingxi_core import Request
 
 
 async def save(press: Press) -> str:
@@ -23,6 +24,8 @@ async def save(press: Press) -> str:
 
 async def card(press: Press) -> None:
     stored = await press.poem(press.button.number(0))
+    # Drawing takes about as long as writing.
+    await press.charge(Request())
     press.services.outbox.typing(press.place, ChatAction.UPLOAD_PHOTO)
     press.services.background.start(_send_card(press, stored.draft))
 

@@ -12,6 +12,7 @@ from telegram import Bot, Update
 
 from bot import limits, metrics, receipt
 from bot.background import Background
+from bot.inbox.notes import Notes
 from bot.outages import OUTAGES, through_outage
 from bot.storage.updates import Updates
 
@@ -28,6 +29,7 @@ class Inbox:
         self,
         bot: Bot,
         updates: Updates,
+        notes: Notes,
         lets_in: LetsIn,
         handle: Callable[[Update], Awaitable[None]],
     ) -> None:
@@ -35,10 +37,11 @@ class Inbox:
         self._tasks = Background()
         self._in_hand: dict[str, asyncio.Task[None]] = {}
         # Handled, but Redis has yet to hear of it.
-        self._finished: set[str] = set()
+        self._finished, self._notes = set(notes.keys), notes
         self._recording: asyncio.Task[None] | None = None
 
     async def resume(self) -> None:
+        await self._record()
         for key, update in self._read(await self._updates.unfinished(), lambda _: True).items():
             self._start(key, update)
 
@@ -90,13 +93,20 @@ class Inbox:
         finally:
             del self._in_hand[key]
         self._finished.add(key)
+        if self._notes.keys:
+            self._notes.add({key})
         if not self._recording or self._recording.done():
             self._recording = self._tasks.start(through_outage(self._record, math.inf))
 
     async def _record(self) -> None:
         while keys := set(self._finished):
-            await self._updates.finish(keys)
+            try:
+                await self._updates.finish(keys)
+            except OUTAGES:
+                self._notes.add(self._finished)
+                raise
             self._finished -= keys
+        self._notes.clear()
 
 
 def _key_of(update: Update) -> str:

@@ -14,6 +14,7 @@ from bot.sessions.rules.relay import Relay
 from bot.sessions.rules.vote import Vote
 from bot.storage.records import Credit, Draft, Record, StoredPoem, StoredRequest
 from bot.storage.store import Store
+from bot.storage.updates import Updates
 from lingxi_core import Poem
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,7 @@ class SessionStore:
         return sessions
 
     async def put(self, session: Session) -> None:
-        await self._store.redis.hset(self._key, str(session.id), session.model_dump_json())
+        await Updates(self._store).store_effect("sessions", session.id, session)
 
     async def drop(self, session: Session) -> None:
         await self._store.redis.hdel(self._key, str(session.id))

@@ -1,12 +1,14 @@
 """The inbox against a real Redis. Closing it without grace stands for a kill."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 
 from bot import receipt
 from bot.connections import open_redis
 from bot.inbox import Inbox
+from bot.inbox.notes import Notes
 from bot.place import Place
 from bot.storage.records import Delivery, Purpose
 from bot.storage.store import Store
@@ -16,7 +18,8 @@ from tests.worker.helpers import eventually
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     with RedisServer() as server:
         yield server
 
@@ -33,7 +36,7 @@ def update(id, chat=5):
 
 
 def inbox_of(store, handle):
-    return Inbox(None, Updates(store), lambda _: True, handle)
+    return Inbox(None, Updates(store), Notes(Path("data/answered")), lambda _: True, handle)
 
 
 async def handled_after_restart(store, *posted):
@@ -113,3 +116,13 @@ async def test_without_redis_an_update_is_handled_before_it_is_confirmed(server,
     await eventually(lambda: store.redis.exists(store.keys.of("handled")))
     await inbox.close(grace=0)
     assert (handled, await handled_after_restart(store, update(1))) == ([1], [])
+
+
+async def test_what_was_answered_without_redis_is_not_served_after_a_restart(server, store):
+    server.kill()
+    inbox = inbox_of(store, lambda _: asyncio.sleep(0))
+    await inbox.take([update(1), update(2)])
+    await inbox.close(grace=0)
+    server.start()
+    assert await handled_after_restart(store, update(1), update(2), update(3)) == [(3, 5)]
+    assert list(Path("data").iterdir()) == []
