@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from lingxi_core.text.normalise import simplify
+
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _COMMAND = re.compile(r"/([a-z_]+)(?:(\w*)@(\w+))?", re.ASCII | re.IGNORECASE)
 
@@ -34,3 +36,8 @@ def parse_command(text: str) -> Typed | None:
     name, glued, addressee = found.groups()
     argument = f"{glued or ''}{text[found.end() :]}".strip().lstrip(":：=＝").strip()
     return Typed(name.lower(), argument, addressee and addressee.lower())
+
+
+def simplified(text: str) -> str:
+    """Character by character, so that a match in it lies at the same place in the text."""
+    return "".join(simplify(character) or character for character in text)

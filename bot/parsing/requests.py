@@ -46,7 +46,7 @@ def merge(base: Options, typed: Options) -> Options:
     changes = _implied_sampler(base, changes) | changes
     displaced = _displaced(base, changes)
     joined = {name: value for name, value in base.items() if name not in displaced} | changes
-    if joined.get("rhyme") == "off" and "rhyme" not in changes and changes.get("scheme"):
+    if joined.get("rhyme", "off") == "off" and "rhyme" not in changes and changes.get("scheme"):
         joined["rhyme"] = "auto"
     return {name: value for name, value in joined.items() if value is not None}
 
@@ -56,6 +56,9 @@ def _read(name: str, value: Any) -> Any:
         return None
     if name in _COUNTS and isinstance(value, str):
         value = _count(value)
+    # 关 is a rhyme character, but nobody who types it alone means that.
+    if name == "rhyme" and value in ("关", "關"):
+        return "off"
     return read_sampler(value) if name == "sampler" else getattr(Request(**{name: value}), name)
 
 

@@ -35,9 +35,8 @@ def rhyme_options(text: str) -> Options:
     schemes = [word for word in words if re.fullmatch("(?i)[xa-g]{2,}", word)]
     names = " ".join(word for word in words if word not in schemes)
     if names:
-        # 关 is a rhyme character, but nobody who types it alone means that.
-        options["rhyme"] = "off" if names in ("关", "關") else names
-    return options | ({"scheme": schemes[0]} if schemes else {})
+        options["rhyme"] = names
+    return options | ({"scheme": "".join(schemes)} if schemes else {})
 
 
 def read_language(text: str) -> str | None:

@@ -68,9 +68,10 @@ class Store:
 
 
 async def _unsign(shelf: Shelf[StoredPoem], member: int) -> None:
-    """A poem of theirs alone is erased. One written with others stays, without their name."""
+    """A poem of theirs alone is erased. One written or voted on with others loses their name."""
     for stored in await shelf.newest():
-        if stored.members - {NOBODY.id} == {member}:
+        voted = stored.draft.credit and stored.draft.credit.game == "vote"
+        if stored.members - {NOBODY.id} == {member} and not voted:
             await shelf.remove([stored.id])
         elif member in stored.members:
             await shelf.put(stored.unsigned(member))

@@ -3,7 +3,8 @@ from redis.asyncio import Redis
 
 from bot import limits
 from bot.place import Place
-from bot.storage.records import Choices, Delivery, Preferences, Prompt, Purpose
+from bot.sessions.rules.events import NOBODY, Author
+from bot.storage.records import Choices, Credit, Delivery, Preferences, Prompt, Purpose
 from bot.storage.store import Store
 from lingxi_core import Request
 from tests.bot.samples import LINES, draft, stored
@@ -91,6 +92,15 @@ async def test_migration_merges_and_can_be_repeated(store):
     assert (await store.chat(-2).preferences()).language == "en"
     assert [poem.id for poem in await store.poems_of(10)] == [1]
     assert await store.redis.keys("*:chat:-1:*") == []
+
+
+@pytest.mark.parametrize(("game", "kept"), [("vote", [(NOBODY, None)]), ("relay", [])])
+async def test_a_voted_poem_is_the_groups_and_outlives_its_one_author(store, game, kept):
+    credit = Credit(game=game, authors=(Author(id=10, name="甲"), None))
+    poem = stored(1).model_copy(update={"draft": draft().model_copy(update={"credit": credit})})
+    await store.save(20, poem)
+    await store.forget(10)
+    assert [saved.draft.credit.authors for saved in await store.user(20).saved.newest()] == kept
 
 
 async def test_forgetting_leaves_no_key(store):
