@@ -14,6 +14,11 @@ async def membership(turn: Turn, chat: int) -> ChatMember | None:
         return None
 
 
+async def is_anonymous(turn: Turn) -> bool:
+    member = await membership(turn, turn.place.chat) if turn.place.is_group else None
+    return bool(getattr(member, "is_anonymous", False))
+
+
 async def is_admin(turn: Turn) -> bool:
     # In a private chat, and for an anonymous admin, the person is the chat itself.
     if turn.person.id == turn.place.chat:

@@ -1,7 +1,7 @@
 """Calling off a poem that is being written, a question that was asked, or else the game."""
 
 from bot.handlers.turn import Press, Turn
-from bot.sessions.handlers import playing
+from bot.sessions.handlers import entering, playing
 
 
 async def command(turn: Turn, _text: str) -> None:
@@ -11,6 +11,8 @@ async def command(turn: Turn, _text: str) -> None:
     # Each delivery says for itself that it was cancelled.
     if any([await courier.cancel(delivery) for delivery in here]):
         return
+    if not (had_prompt or here or turn.place.is_group):
+        had_prompt = await entering.withdraw(turn)
     if not (had_prompt or here) and (runner := turn.services.sessions.at(turn.place)):
         await playing.cancel(turn, runner)
         turn.say(_("The game is called off."))

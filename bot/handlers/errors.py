@@ -3,11 +3,12 @@
 import logging
 from contextlib import suppress
 
-from telegram import Update
+from telegram import Message, Update
 from telegram.error import TelegramError
 
 from bot import metrics, receipt
 from bot.buttons import StaleButton
+from bot.handlers import prompts
 from bot.handlers.commands import COMMANDS
 from bot.handlers.turn import Declined, Person, Turn
 from bot.i18n import Texts
@@ -36,7 +37,7 @@ async def on_error(services: Services, update: object, error: BaseException) -> 
         turn = await _turn(
             services, Place.of(message), Person.author_of(message), error, message.id
         )
-        advice = await _advice(turn, message.text or "", error)
+        advice = await _advice(turn, message, error)
         answer = services.outbox.show(turn.new_slot(), advice)
         if handling := receipt.current.get():
             handling.answers.append(answer)
@@ -79,14 +80,14 @@ def _explain(_: Texts, error: BaseException) -> str:
     return _(problems.UNAVAILABLE if isinstance(error, OUTAGES) else problems.BROKEN)
 
 
-async def _advice(turn: Turn, text: str, error: BaseException) -> View:
+async def _advice(turn: Turn, message: Message, error: BaseException) -> View:
     _ = turn.texts
     problem = _explain(_, error)
     is_mistake = isinstance(error, InputError | Declined | StaleButton)
-    if is_mistake and (prompt := await turn.user.prompt(turn.place.chat)):
+    if is_mistake and (prompt := await prompts.answered_by(turn.services, message)):
         return View(lines([problem, _("Try again, or /cancel."), "", prompt.text]), asks="")
     if not isinstance(error, InputError):
         return View(problem)
-    typed = parse_command(text)
+    typed = parse_command(message.text or "")
     command = COMMANDS.get(typed.name) if typed else None
     return problems.hint(_, problem, _(command.example) if command else "渡口")

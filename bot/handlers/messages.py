@@ -5,9 +5,10 @@ from collections.abc import Awaitable, Callable
 
 from telegram import Message
 
-from bot.handlers import commands, revising, settings, versions, writing
+from bot.handlers import commands, prompts, revising, settings, versions, writing
 from bot.handlers.commands import COMMANDS
 from bot.handlers.turn import Person, Turn
+from bot.i18n import LANGUAGES, Texts
 from bot.parsing.commands import parse_command
 from bot.parsing.intents import Talk, small_talk
 from bot.parsing.requests import opening, titled
@@ -57,26 +58,28 @@ def _unknown(turn: Turn, name: str) -> None:
 
 
 async def on_group_reply(services: Services, message: Message) -> None:
-    """Only a reply to a game, or to a question that the bot asked this member, is for the bot."""
+    """Only a reply to a game, to an offer of titles or to this member's question is answered."""
     replied = message.reply_to_message
     if not (replied and replied.from_user and replied.from_user.id == services.bot.id):
         return
     text = message.text or ""
     if replies.invites_reply(replied):
         await replies.take(await _begin(services, message, text), text)
-        return
-    prompt = await services.store.user(Person.author_of(message).id).prompt(message.chat.id)
-    if prompt and " ".join((replied.text or "").split()).endswith(prompt.text):
+    elif any(replied.text == welcome.how_to_ask(Texts(tag), True) for tag in LANGUAGES):
+        await writing.poem(await _begin(services, message, text), text)
+    elif prompt := await prompts.answered_by(services, message):
         await _answer(await _begin(services, message, text), prompt, text)
 
 
 async def on_private_text(services: Services, message: Message) -> None:
     text = (message.text or "").strip()
     turn = await _begin(services, message, text)
-    talk = small_talk(text)
-    if talk is Talk.CANCEL:
+    talk, prompt = small_talk(text), await prompts.answered_by(services, message)
+    # Where a line is expected, 算了 is one.
+    is_verse = prompt.question == "line" if prompt else replies.is_for_game(turn)
+    if talk is Talk.CANCEL and not is_verse:
         await commands.run(turn, "cancel", "")
-    elif prompt := await turn.user.prompt(turn.place.chat):
+    elif prompt:
         await _answer(turn, prompt, text)
     elif replies.is_for_game(turn):
         await replies.take(turn, text)

@@ -1,12 +1,12 @@
 """Button presses. Each is answered at once, with the text that its handler returns."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from telegram import CallbackQuery, Message
 
 from bot.buttons import BOARD_ACTIONS, Action, Button, StaleButton, data_under
-from bot.handlers import cancelling, keeping, revising, settings, versions
+from bot.handlers import admins, cancelling, keeping, revising, settings, versions
 from bot.handlers.turn import Declined, Person, Press
 from bot.place import Place
 from bot.services import Services
@@ -21,25 +21,28 @@ class Route:
     once: bool = False
     # It touches its owner's own data, so it is refused to anyone else.
     private: bool = False
+    # It makes or handles a request, which for an anonymous admin is the chat's, as their messages
+    # are. Their votes and saved poems stay their own.
+    owned: bool = False
 
 
 ROUTES = {
-    Action.WRITE: Route(versions.offered_title, once=True),
-    Action.AGAIN: Route(versions.again, once=True),
-    Action.STEP: Route(versions.step, once=True),
-    Action.RHYME: Route(versions.switch_rhyme, once=True),
-    Action.ALTERNATIVES: Route(versions.alternatives, once=True),
-    Action.PAGE: Route(versions.turn_page),
-    Action.CHOOSE: Route(versions.choose, once=True),
-    Action.REVISE: Route(revising.pick_line, once=True),
-    Action.REWRITE: Route(revising.rewrite, once=True),
-    Action.TYPE_LINE: Route(revising.ask_own_line, once=True),
+    Action.WRITE: Route(versions.offered_title, once=True, owned=True),
+    Action.AGAIN: Route(versions.again, once=True, owned=True),
+    Action.STEP: Route(versions.step, once=True, owned=True),
+    Action.RHYME: Route(versions.switch_rhyme, once=True, owned=True),
+    Action.ALTERNATIVES: Route(versions.alternatives, once=True, owned=True),
+    Action.PAGE: Route(versions.turn_page, owned=True),
+    Action.CHOOSE: Route(versions.choose, once=True, owned=True),
+    Action.REVISE: Route(revising.pick_line, once=True, owned=True),
+    Action.REWRITE: Route(revising.rewrite, once=True, owned=True),
+    Action.TYPE_LINE: Route(revising.ask_own_line, once=True, owned=True),
     Action.SAVE: Route(keeping.save),
     Action.CARD: Route(keeping.card, once=True),
-    Action.CANCEL: Route(cancelling.button, once=True),
+    Action.CANCEL: Route(cancelling.button, once=True, owned=True),
     Action.PANEL: Route(settings.open_page),
     Action.SET: Route(settings.pick_value),
-    Action.TYPE_VALUE: Route(settings.ask_value, once=True),
+    Action.TYPE_VALUE: Route(settings.ask_value, once=True, owned=True),
     Action.RESET: Route(settings.reset),
     Action.LANGUAGE: Route(settings.pick_language),
     Action.SAVED_PAGE: Route(keeping.turn_page, private=True),
@@ -67,11 +70,15 @@ async def on_press(services: Services, query: CallbackQuery) -> None:
     place, person = Place.of(message), Person.of(query.from_user)
     press = await Press.begin(services, place, person, message=message.message_id, button=button)
     route = ROUTES[button.action]
+    if route.owned and await admins.is_anonymous(press):
+        press = replace(press, person=replace(person, id=place.chat, name=""))
     if route.once and await _is_repeat(press):
         services.outbox.answer_press(query.id)
         return
     _check(press, route, query)
-    await press.user.drop_prompt(place.chat)
+    # In a group only a reply answers a question, so it can stay open.
+    if not place.is_group:
+        await press.user.drop_prompt(place.chat)
     services.outbox.answer_press(query.id, await route.run(press))
 
 

@@ -19,7 +19,6 @@ from worker.client import JobClient
 from worker.contract import Failed, Finished, QueueFull, Unavailable
 
 log = logging.getLogger(__name__)
-MIDDLE_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,8 @@ class Writer:
         async with aclosing(self.jobs.follow(job_id)) as events:
             async for event in events:
                 if isinstance(event, Finished):
-                    return Written(wish.number, _lines(session, wish, event.result))
+                    lines = _lines(session, wish, event.result)
+                    return Written(wish.number, lines, step=_step(event.result))
         assert isinstance(event, Failed)
         return _failed(session, wish, event)
 
@@ -61,9 +61,15 @@ def request_for(base: Request, wish: Wish) -> Request:
     )
     if wish.scheme and base.rhyme != "off" and not base.scheme:
         request = request.changed(scheme=wish.scheme)
-    if wish.wildness not in (None, base.wildness or MIDDLE_STEP):
+    if wish.wildness:
         request = request.changed(wildness=wish.wildness, **{request.knob: None})
     return request
+
+
+def _step(result: Result) -> int:
+    value = getattr(result.request, result.request.knob)
+    distances = [abs(step - value) for step in result.ladder]
+    return distances.index(min(distances)) + 1
 
 
 def _lines(session: Session, wish: Wish, result: Result) -> tuple[str, ...]:

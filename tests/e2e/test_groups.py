@@ -58,6 +58,21 @@ def test_only_the_asked_members_reply_answers_a_question(telegram):
     assert len(silence_after(other)) == 3
 
 
+def test_a_title_in_reply_to_a_bare_poem_is_written(telegram):
+    member = telegram.group().join()
+    member.reply(answer_to(member, "/poem@lingxi_bot"), "石阶 lines=2")
+    assert title(member.wait_for(is_poem)) == "石阶"
+
+
+def test_a_question_stays_open_after_a_press(telegram):
+    member = telegram.group().join()
+    poem = ask(member, POEM)
+    question = answer_to(member, "/acrostic@lingxi_bot")
+    member.press(poem, "收藏")
+    member.reply(question, "平安")
+    assert [line[0] for line in verses(member.wait_for(is_poem))][:2] == ["平", "安"]
+
+
 def test_each_topic_gets_its_own_poems(telegram):
     member = telegram.group(forum=True).join(status="creator")
     topic = member.in_topic(member.open_topic("写诗"))
@@ -74,8 +89,14 @@ def test_a_group_has_its_own_settings_and_keeps_them_as_a_supergroup(telegram, c
     assert "q=0.65" not in footer(ask(chat, POEM))
 
 
-def test_an_anonymous_admin_gets_a_poem(telegram):
-    assert title(ask(telegram.group().join(anonymous=True), POEM)) == "渡口"
+def test_an_anonymous_admin_revises_and_saves_their_poem(telegram):
+    admin = telegram.group().join(anonymous=True)
+    poem = ask(admin, POEM)
+    offered = after_press(admin, after_press(admin, poem, "改一行"), "1")
+    admin.reply(after_press(admin, offered, offered.labels[-1]), "船还没有来")
+    assert verses(admin.wait_for(is_poem))[0] == "船还没有来"
+    admin.press(poem, "收藏")
+    assert "渡口" in answer_to(telegram.private_chat(admin), "/saved").text
 
 
 def test_private_data_is_not_shown_in_a_group(telegram):

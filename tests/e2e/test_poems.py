@@ -7,6 +7,7 @@ import pytest
 from lingxi_core.text.normalise import simplify, traditionalise
 from lingxi_core.text.rhyme import sound_class
 from tests.e2e.stack import (
+    after_press,
     answer_to,
     ask,
     footer,
@@ -129,6 +130,12 @@ def test_a_poem_of_the_bots_can_be_continued(chat):
     chat.reply(poem, "/continue lines=4")
     longer = chat.wait_for(is_poem)
     assert (title(longer), verses(longer)[:2], len(verses(longer))) == ("渡口", verses(poem), 4)
+
+
+def test_a_typed_line_may_read_like_cancel(chat):
+    offered = after_press(chat, after_press(chat, ask(chat, "渡口 lines=2"), "改一行"), "1")
+    after_press(chat, offered, offered.labels[-1])
+    assert verses(ask(chat, "算了。"))[0] == "算了。"
 
 
 def test_a_question_can_be_called_off(chat):

@@ -99,6 +99,14 @@ def test_a_relay_in_a_private_chat_takes_plain_text(chat):
     assert ask(chat, "雪夜 lines=2").text.startswith("雪夜")
 
 
+def test_a_line_that_reads_like_cancel_is_a_line(chat):
+    start(chat, "/relay 渡口")
+    chat.send("算了。")
+    assert signed_lines(board_with(chat, "(2/12)"))[0][0] == "算了。"
+    chat.send("/cancel")
+    chat.wait_for("取消了")
+
+
 def test_a_line_that_cannot_be_used_is_explained(telegram):
     host, _guest = members(telegram)
     board = start(host, "/relay 渡口")
@@ -152,17 +160,17 @@ def test_votes_can_change_and_a_tie_goes_to_the_models_ranking(telegram):
     assert signed_lines(result(host))[1] == ("我在对岸点一盏灯", "丙")
 
 
-def test_wilder_steers_the_next_rounds_job(telegram, redis, worker):
+def test_steering_starts_from_the_set_value_and_reaches_the_next_job(telegram, redis, worker):
     host, guest = members(telegram)
-    command(host, f"/vote 渡口 q=0.2 {NO_HURRY}")
+    command(host, f"/vote 渡口 q=0.75 {NO_HURRY}")
     board = ballot(host, 1)
-    toasts = [guest.press(board, "大胆些").text for _ in range(3)]
-    assert toasts[1].endswith("●")
-    assert "●" not in toasts[2]
+    assert board.text.endswith("●")
+    assert "●" not in guest.press(board, "大胆些").text
+    assert [guest.press(board, "收敛些").text[-5:] for _ in range(2)] == ["···●·", "··●··"]
     with paused(worker), redis.client() as client:
         host.press(board, "开票")
         (session,) = stored_sessions(redis, telegram, host)
-        assert session["game"]["wish"]["wildness"] == 5
+        assert session["game"]["wish"]["wildness"] == 3
         job = f"lingxi:v1:job:{telegram.namespace}:{session['id']}:wish2"
         wait_until(lambda: client.exists(job), "the job")
     assert len(candidates(ballot(host, 2))) == 4
@@ -233,6 +241,37 @@ def test_eleven_long_entries_fit_and_a_twelfth_is_told(telegram):
     told(host, "/cancel")
     telegram.wait_until(lambda: host.refresh(poll).poll["is_closed"])
     told(host, "/scores", "还没办过")
+
+
+def test_an_entry_is_awaited_through_commands_presses_and_questions(telegram, redis):
+    host, guest = members(telegram)
+    board = start(host, f"/contest 渡口 {NO_HURRY}")
+    private = guest.follow(board.button("交诗")["url"])
+    private.wait_for("分好行")
+    answer_to(private, "/help")
+    after_press(private, answer_to(private, "/language"), "中文")
+    assert "分好行" not in answer_to(private, "/q 7").text
+    answer_to(private, "/acrostic")
+    assert answer_to(private, "/cancel").text == "已取消。"
+    assert "分好行" in answer_to(private, "只有一行").text
+    private.send(STONE)
+    private.wait_for("天就黑了")
+    (session,) = stored_sessions(redis, telegram, host)
+    assert [entry["lines"] for entry in session["game"]["entries"]] == [STONE.split()]
+    assert "没有要取消" in answer_to(private, "/cancel").text
+
+
+def test_an_entry_is_not_awaited_once_cancelled_or_closed(telegram):
+    host, guest = members(telegram)
+    link = start(host, f"/contest 渡口 {NO_HURRY}").button("交诗")["url"]
+    quitter, late = chats = [host.follow(link), guest.follow(link)]
+    for private in chats:
+        private.wait_for("分好行")
+    assert answer_to(quitter, "/cancel").text == "已取消。"
+    assert ask(quitter, "雪夜 lines=2").text.startswith("雪夜")
+    told(host, "/cancel", "取消了")
+    assert ask(late, "雪夜 lines=2").text.startswith("雪夜")
+    assert answer_to(late, STONE).text == "这场诗会已经截稿了。"
 
 
 def test_a_contests_link_is_for_its_group(telegram):
@@ -403,6 +442,23 @@ def test_session_brings_the_board_down(telegram):
     assert guest.wait_for("已挪到下面").id == old.id
     guest.reply(new, "船还没有来")
     assert board_with(guest, "(2/12)").id == new.id
+
+
+def test_replies_to_a_bare_line_and_to_old_boards_are_answered(telegram):
+    host, guest = members(telegram)
+    old = start(host, "/relay 渡口")
+    guest.reply(told(guest, "/line"), "船还没有来")
+    board_with(guest, "(2/12)")
+    new = start(host, "/session")
+    host.wait_for("已挪到下面", old=True)
+    guest.reply(old, "雾已经散了")
+    board_with(guest, "(4/12)")
+    command(host, "/done")
+    praise = guest.reply(result(host), "好诗")
+    start(host, "/relay 雪夜")
+    for board in (old, new):
+        reply_to(guest, guest.reply(board, "天就黑了"), "结束")
+    assert praise.id not in [message.reply_to for message in host.bot_messages]
 
 
 def test_talk_and_other_bots_commands_leave_a_game_alone(telegram):

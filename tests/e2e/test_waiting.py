@@ -70,6 +70,15 @@ def test_a_failed_progress_message_does_not_fail_the_poem(telegram, worker, chat
     assert title(chat.wait_for(is_poem)) == "渡口"
 
 
+def test_an_anonymous_admin_cancels_their_own_poem(telegram, worker):
+    admin = telegram.group().join(anonymous=True)
+    with paused(worker):
+        admin.send("/poem@lingxi_bot 渡口")
+        waiting = admin.wait_for(is_waiting)
+        admin.press(waiting, "取消")
+        assert admin.wait_for("已取消").id == waiting.id
+
+
 def test_cancelling_by_button_and_by_command(telegram, redis, worker, chat):
     group = telegram.group()
     owner, other = group.join("甲"), group.join("乙")

@@ -8,9 +8,11 @@ from telegram import ChatMember
 from bot import limits
 from bot.handlers import admins
 from bot.handlers.turn import Declined, Turn
+from bot.place import Place
+from bot.services import Services
 from bot.sessions import intake
 from bot.sessions.handlers.playing import play
-from bot.sessions.rules.contest import CLOSED, PRIVATELY, Contest
+from bot.sessions.rules.contest import CLOSED, PRIVATELY, Contest, Stage
 from bot.sessions.rules.events import HandIn
 from bot.sessions.rules.game import Refused
 from bot.sessions.runner import Runner
@@ -19,6 +21,9 @@ from bot.sessions.views.boards import LINK_PREFIX
 from bot.storage.records import Prompt
 
 QUESTION = "entry"
+# The question is kept under an id that no chat has, so that commands, presses and other questions
+# leave it open.
+_APART = 0
 LINK = re.compile(rf"{LINK_PREFIX}(\d{{1,18}})-(\w+)", re.ASCII)
 
 
@@ -34,18 +39,35 @@ async def follow_link(turn: Turn, id: str, secret: str) -> None:
     prompt = Prompt(question=QUESTION, args=(id, secret), text=question.plain)
     # It outlasts the contest, so that a late poem is not taken for one to continue.
     seconds = max(int(session.game.deadline - time.time()), 0) + limits.PROMPT_SECONDS
-    await turn.user.set_prompt(turn.place.chat, prompt, seconds)
+    await turn.user.set_prompt(_APART, prompt, seconds)
     turn.say(question)
+
+
+async def awaiting(services: Services, private: Place, text: str) -> Prompt | None:
+    """A single line is no entry, so it is left to a relay, or is a title once entries close."""
+    prompt = await services.store.user(private.chat).prompt(_APART)
+    if prompt is None or "\n" in text:
+        return prompt
+    runner = services.sessions.get(int(prompt.args[0]))
+    game = runner.session.game if runner else None
+    is_open = isinstance(game, Contest) and game.stage is Stage.COLLECTING and not game.ending
+    return prompt if is_open and not services.sessions.at(private) else None
+
+
+async def withdraw(turn: Turn) -> bool:
+    """Stop waiting for this person's poem. False if none was awaited."""
+    return await turn.user.drop_prompt(_APART)
 
 
 async def hand_in(turn: Turn, text: str, id: str, secret: str) -> None:
     try:
         runner = _open_contest(turn, id, secret)
     except Declined:
-        await turn.user.drop_prompt(turn.place.chat)
+        await withdraw(turn)
         raise
     lines = intake.read_entry(turn.texts, text, runner.session.request.title)
     await play(turn, runner, HandIn(intake.author_of(turn.person), lines))
+    await withdraw(turn)
     turn.say(entries.receipt(turn.texts, lines, runner.session.traditional))
 
 

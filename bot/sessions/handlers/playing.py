@@ -2,6 +2,7 @@
 
 from bot.handlers import admins
 from bot.handlers.turn import Declined, Press, Turn
+from bot.i18n import N_
 from bot.sessions import intake
 from bot.sessions.rules import events
 from bot.sessions.rules.events import Author
@@ -10,6 +11,9 @@ from bot.sessions.rules.relay import Relay
 from bot.sessions.rules.vote import Vote
 from bot.sessions.runner import Runner
 from bot.views.labels import ladder_marks
+from bot.views.view import View
+
+ASK_LINE = N_("Reply with your line, or write it after the command: /line 船还没有来")
 
 
 async def play(turn: Turn, runner: Runner, move: events.Move) -> None:
@@ -25,12 +29,9 @@ async def play(turn: Turn, runner: Runner, move: events.Move) -> None:
 
 async def signer(turn: Turn) -> Author:
     """A press comes under an anonymous admin's own name, which must not be shown."""
-    author = intake.author_of(turn.person)
-    if isinstance(turn, Press) and turn.place.is_group:
-        member = await admins.membership(turn, turn.place.chat)
-        if getattr(member, "is_anonymous", False):
-            return Author(id=turn.place.chat, name="")
-    return author
+    if isinstance(turn, Press) and await admins.is_anonymous(turn):
+        return Author(id=turn.place.chat, name="")
+    return intake.author_of(turn.person)
 
 
 async def _authority(turn: Turn, runner: Runner) -> tuple[Author, bool]:
@@ -62,7 +63,11 @@ async def write(turn: Turn, runner: Runner, text: str) -> None:
 
 
 async def line_command(turn: Turn, text: str) -> None:
-    await write(turn, _here(turn), text)
+    runner = _here(turn)
+    if text:
+        await write(turn, runner, text)
+    else:
+        turn.say(View(turn.texts(ASK_LINE), asks="船还没有来"))
 
 
 async def done_command(turn: Turn, _text: str) -> None:
@@ -92,7 +97,7 @@ async def steer(press: Press) -> str | None:
     _, runner = press.texts, _pressed(press)
     await play(press, runner, events.Steer(intake.author_of(press.person), press.button.number(1)))
     game = runner.session.game
-    assert isinstance(game, Vote)
+    assert isinstance(game, Vote) and game.wildness
     return _("Next round: {marks}", marks=ladder_marks(game.wildness - 1))
 
 

@@ -19,7 +19,6 @@ from bot.sessions.rules.relay import Relay
 from bot.sessions.rules.vote import Vote
 from bot.sessions.session import IDS, AnyGame, Session
 from bot.sessions.views import menu
-from bot.sessions.writer import MIDDLE_STEP
 from bot.views.welcome import TITLES
 from lingxi_core import Request
 
@@ -114,5 +113,4 @@ def _game(turn: Turn, kind: str, setup: intake.Setup, request: Request, host: Au
     lines = tuple(Line(text=text, author=host, serial=n) for n, text in enumerate(setup.opening, 1))
     if kind == "relay":
         return Relay(host=host, seconds=seconds, size=size, lines=lines, serial=len(lines))
-    wildness = request.wildness or MIDDLE_STEP
-    return Vote(host=host, seconds=seconds, size=size, lines=lines, wildness=wildness)
+    return Vote(host=host, seconds=seconds, size=size, lines=lines)

@@ -103,6 +103,8 @@ class Written(Event):
     wish: int
     lines: tuple[str, ...] = ()
     trouble: str = ""
+    # From 1: the step of the model's ladder nearest to the settings that it wrote with.
+    step: int | None = None
 
 
 @dataclass(frozen=True)

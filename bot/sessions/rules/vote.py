@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, Self
 
 from bot.i18n import N_
-from bot.sessions.rules.events import Advance, Event, Pick, Steer, Write
+from bot.sessions.rules.events import Advance, Event, Pick, Steer, Write, Written
 from bot.sessions.rules.game import MOVED_ON, Ending, Game, Line, Refused, Wish, texts
 
 CANDIDATES = 4
@@ -18,7 +18,10 @@ CALMEST, WILDEST = 1, 5
 class Vote(Game):
     kind: Literal["vote"] = "vote"
     size: int
-    wildness: int
+    # Only the model knows its ladder, so both steps come with its first answer.
+    wildness: int | None = None
+    # At this step, the game's own settings apply exactly.
+    first_step: int | None = None
     lines: tuple[Line, ...] = ()
     # The model's in its own ranking, then the members' as they came. Ties go to the earlier.
     candidates: tuple[Line, ...] = ()
@@ -80,6 +83,8 @@ class Vote(Game):
         return self._but(candidates=(*self.candidates, line), anyone_played=True)
 
     def _steer(self, direction: int) -> Self:
+        if self.wildness is None:
+            raise Refused(N_("Wait for my first lines, then steer."))
         if direction > 0 and self.wildness == WILDEST:
             raise Refused(N_("This is as wild as it gets."))
         if direction <= 0 and self.wildness == CALMEST:
@@ -99,9 +104,14 @@ class Vote(Game):
     def _next_round(self, now: float) -> Self:
         if len(self.lines) >= self.size:
             return self._ended(Ending.FINISHED)
+        steered = None if self.wildness == self.first_step else self.wildness
         return self._wishing(
-            now, size=self.size, given=texts(self.lines), offers=CANDIDATES, wildness=self.wildness
+            now, size=self.size, given=texts(self.lines), offers=CANDIDATES, wildness=steered
         )
+
+    def _answered(self, answer: Written, now: float) -> Self:
+        game = super()._answered(answer, now)
+        return game if game.wildness else game._but(wildness=answer.step, first_step=answer.step)
 
     def _granted(self, wish: Wish, lines: tuple[str, ...], now: float) -> Self:
         return self._but(candidates=tuple(Line(text=text) for text in lines[:CANDIDATES]))

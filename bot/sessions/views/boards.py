@@ -7,7 +7,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.buttons import Action, button
-from bot.i18n import Texts
+from bot.i18n import N_, Texts
 from bot.sessions.rules.contest import ENTRANTS, Contest, Stage
 from bot.sessions.rules.game import Ending, Line
 from bot.sessions.rules.relay import Relay
@@ -18,6 +18,11 @@ from bot.views.labels import ladder_marks
 from bot.views.view import Row, View, bold, italic, lines, paragraphs, rows, spaced
 
 LINK_PREFIX = "contest-"
+# The last lines of boards that have lost their buttons.
+MOVED = N_("The board has moved down ↓")
+CALLED_OFF = N_("Called off.")
+FINISHED = N_("Over. The result is below ↓")
+UNPLAYED = N_("Nobody joined in this time. /session starts anew.")
 
 
 def board_view(session: Session, username: str, now: float) -> View:
@@ -37,7 +42,7 @@ def heading(session: Session) -> Markup:
 
 def moved_view(session: Session) -> View:
     _ = session.texts
-    return View(lines([heading(session), _("The board has moved down ↓")]))
+    return View(lines([heading(session), _(MOVED)]))
 
 
 def duration(_: Texts, seconds: float) -> str:
@@ -110,7 +115,7 @@ def _vote(session: Session, game: Vote) -> View:
         _progress(session, game),
         _written(_, game.lines),
         _("Lingxi is thinking…") if game.wish else _ballot(_, game),
-        _("Next round: {marks}", marks=ladder_marks(game.wildness - 1)),
+        _("Next round: {marks}", marks=ladder_marks(game.wildness - 1)) if game.wildness else None,
     )
     picks = _picks(session, len(game.candidates))
     return View(text, [*picks, steering, [*leading, _finish_button(session)]])
@@ -173,7 +178,7 @@ def _closed(session: Session) -> View:
     if game.ending is Ending.CANCELLED:
         # Nothing is stored, but nobody's lines vanish from the chat.
         written = None if isinstance(game, Contest) else _written(_, game.lines)
-        return View(paragraphs(heading(session), written, _("Called off.")))
+        return View(paragraphs(heading(session), written, _(CALLED_OFF)))
     if game.poems:
-        return View(lines([heading(session), _("Over. The result is below ↓")]))
-    return View(lines([heading(session), _("Nobody joined in this time. /session starts anew.")]))
+        return View(lines([heading(session), _(FINISHED)]))
+    return View(lines([heading(session), _(UNPLAYED)]))

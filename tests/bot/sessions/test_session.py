@@ -101,7 +101,7 @@ def test_steering_overrides_the_chats_own_value_only_once_it_is_used():
     base = Request(task="lines", title="渡口", sampler="top-k", k=7, seed=1)
     steady, wilder = (
         request_for(base, Wish(number=number, size=4, offers=4, wildness=wildness))
-        for number, wildness in ((1, 3), (2, 4))
+        for number, wildness in ((1, None), (2, 4))
     )
     assert (steady.k, wilder.k, wilder.wildness, wilder.sampler) == (7, None, 4, "top-k")
     assert steady.seed != wilder.seed

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from bot.sessions.rules import events as e
 from bot.sessions.rules.game import Ending, Refused, texts
-from bot.sessions.rules.vote import CANDIDATES, PROPOSALS, VOTERS
+from bot.sessions.rules.vote import CANDIDATES, PROPOSALS, VOTERS, Vote
 from tests.bot.sessions.plays import GUEST, SEEDED, allowed, answer, plays, vote
 
 VOTES = plays(vote(2), vote(8))
@@ -67,3 +67,18 @@ def test_a_full_round_refuses_a_new_voter_but_not_a_change_of_mind():
     assert game.after(e.Pick(GUEST, 1, 1), 0).tally == [VOTERS - 1, 1, 0, 0]
     with pytest.raises(Refused, match="up to 1000"):
         game.after(e.Pick(e.Author(id=VOTERS, name="迟"), 1, 1), 0)
+
+
+def test_steering_starts_at_the_step_that_the_model_reports():
+    game = Vote(host=GUEST, seconds=60, size=4).begun(0)
+    with pytest.raises(Refused, match="first lines"):
+        game.after(e.Steer(GUEST, 1), 0)
+    game = game.after(e.Written(1, ("一", "二"), step=4), 0)
+
+    def next_wish(*directions):
+        steered = game
+        for direction in directions:
+            steered = steered.after(e.Steer(GUEST, direction), 0)
+        return steered.after(e.Tick(), steered.deadline).wish.wildness
+
+    assert [next_wish(), next_wish(1), next_wish(-1), next_wish(1, -1)] == [None, 5, 3, None]
