@@ -12,8 +12,13 @@ SAVED_PER_USER = 500
 PENDING_PER_USER = 10
 # Only so many of those are in the workers' queue at once, so that everyone gets a turn.
 QUEUED_PER_USER = 2
-# Messages that wait for their turn in one chat.
+# Messages that wait for their turn in one chat. Past this, only poems, boards and results join.
 OUTBOX_PER_CHAT = 200
+# A minute in a group, as shares of the messages that it may be sent: one member's commands and
+# the answers to them, and the poems, at two messages each, for one member and for all.
+MEMBER_ANSWERS = 0.3
+MEMBER_POEMS = 0.2
+GROUP_POEMS = 0.4
 # In all.
 UPDATES_IN_HAND = 10_000
 BANS = 100_000

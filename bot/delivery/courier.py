@@ -38,7 +38,8 @@ class Courier:
     def __init__(
         self, store: Store, jobs: JobClient, outbox: Outbox, settings: BotSettings
     ) -> None:
-        self._store, self._jobs, self._outbox, self._settings = store, jobs, outbox, settings
+        self._store, self._jobs, self._settings = store, jobs, settings
+        self._outbox, self.group_rate = outbox.express(), settings.lingxi_group_rate
         self._updates = Updates(store)
         # A mirror of the stored deliveries, by chat and id, each with the task that fetches it.
         self._pending: dict[int, dict[int, tuple[Delivery, asyncio.Task[View]]]] = {}

@@ -32,7 +32,8 @@ class Admission:
         """Unless they are refused, the requests are charged to the person and the group."""
         if reason := self.against_text(_, *_words_of(requests[0])) or self._no_room(_, person):
             return reason
-        if wait := await self.quotas.spend(person, place, cost(requests)):
+        group_rate = 0 if _is_for_board(requests[0]) else self.courier.group_rate
+        if wait := await self.quotas.spend(person, place, cost(requests), group_rate):
             text = _("That is a little fast. Ask again in {seconds} s.", seconds=wait)
             return _refused("quota", text)
         return None
@@ -44,6 +45,11 @@ class Admission:
         if self.courier.load >= self.queue_limit:
             return _refused("busy", _(problems.BUSY))
         return None
+
+
+def _is_for_board(request: Request) -> bool:
+    """A game's next line has no message of its own."""
+    return request.task == "lines" and request.line is None
 
 
 def _words_of(request: Request) -> list[str]:

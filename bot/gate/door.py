@@ -1,9 +1,14 @@
 """The first look at an update, before anything is stored: bans, the allow-list and floods."""
 
 from telegram import Update
+from telegram.constants import ChatType
 
 from bot import metrics
+from bot.buttons import Action, Button
+from bot.gate import shares
 from bot.gate.floods import Tally
+from bot.handlers.commands import COMMANDS
+from bot.handlers.presses import ROUTES
 from bot.i18n import N_, Texts, language_of
 from bot.parsing.commands import parse_command
 from bot.place import Place
@@ -15,6 +20,7 @@ _NOTICES = {
     "banned": N_("Whoever runs this bot has closed it to you."),
     "stranger": N_("This bot is private. To be let in, give whoever runs it this id: {id}"),
     "flood": N_("That is too many messages at once. I will listen again within a minute."),
+    "share": shares.NOTICE,
 }
 
 
@@ -24,7 +30,9 @@ class Door:
         self._sessions, self._username = services.sessions, services.bot.username
         self._updates, self._notices = Tally(), Tally()
         # People who came by a contest's link, each with that contest's id.
-        self._entrants: dict[int, int] = {}
+        self._entrants = dict(self._bans.entrants)
+        self._shares = shares.Shares(self._settings.lingxi_group_rate, self._username)
+        self._outbox.screen = self._shares.screen
 
     def lets_in(self, update: Update) -> bool:
         if not (reason := self._objection(update)):
@@ -41,11 +49,14 @@ class Door:
         if ids & self._bans.ids:
             return "banned"
         allowed = self._settings.lingxi_allowed
-        if allowed and not ids & allowed and not self._is_entrant(update, person):
+        is_stranger = allowed and not ids & allowed
+        if is_stranger and not (_is_for_own_data(update) or self._is_entrant(update, person)):
             return "stranger"
         # An inline query comes with every keystroke, and only the last is answered.
         count = 0 if update.inline_query else self._updates.add(person)
-        return "flood" if count > self._settings.lingxi_flood_limit else None
+        if count > self._settings.lingxi_flood_limit:
+            return "flood"
+        return None if self._shares.hears(update, person) else "share"
 
     def _is_entrant(self, update: Update, person: int) -> bool:
         """An allowed group's members hand in their poems privately, while its contest lasts."""
@@ -83,6 +94,19 @@ def _sender(update: Update) -> int | None:
     """Anonymous admins and channels share one fake user, so their chat stands for them."""
     sender = (update.message and update.message.sender_chat) or update.effective_user
     return sender.id if sender else None
+
+
+def _is_for_own_data(update: Update) -> bool:
+    """Anyone may see, take away and erase what is kept about them, in their private chat."""
+    if not (update.effective_chat and update.effective_chat.type == ChatType.PRIVATE):
+        return False
+    if update.callback_query:
+        button = Button.decode(update.callback_query.data or "")
+        # Save undoes the removal of a saved poem.
+        return bool(button and (ROUTES[button.action].private or button.action is Action.SAVE))
+    typed = parse_command((update.message and update.message.text) or "")
+    command = typed and COMMANDS.get(typed.argument if typed.name == "start" else typed.name)
+    return bool(command and command.private)
 
 
 def _is_migration(update: Update) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 
 from bot import limits
 from bot.place import Place
@@ -36,16 +37,30 @@ def _cost(request: Request) -> int:
     return limits.SEARCH_COST * (2 if is_large else 1)
 
 
+def share(group_rate: int, part: float) -> int:
+    return max(round(group_rate * part), 1)
+
+
 class Quotas:
     def __init__(self, store: Store, per_user: int, per_group: int) -> None:
         self._keys, self._per_user, self._per_group = store.keys, per_user, per_group
         self._spend = store.redis.register_script(_SPEND)
 
-    async def spend(self, person: int, place: Place, poems: int) -> int:
-        """0 if it is granted. Else nothing is spent, and these are the seconds until it can be."""
-        allowances = {self._keys.of("quota", person): self._per_user}
+    async def spend(self, person: int, place: Place, poems: int, group_rate: int = 0) -> int:
+        """0 if it is granted. Else nothing is spent, and these are the seconds until it can be.
+
+        With `group_rate`, the result is a message, of which a group can take so many a minute.
+        """
+        key = partial(self._keys.of, "quota")
+        allowances = {key(person): (poems, self._per_user)}
         if place.is_group:
-            allowances[self._keys.of("quota", "group", place.chat)] = self._per_group
+            allowances[key("group", place.chat)] = (poems, self._per_group)
+        if place.is_group and group_rate:
+            allowances[key("sent", place.chat)] = (1, share(group_rate, limits.GROUP_POEMS))
+            allowances[key("sent", place.chat, person)] = (
+                1,
+                share(group_rate, limits.MEMBER_POEMS),
+            )
         # What costs more than a whole allowance takes all of it, or could never be granted.
-        costs = [max(60_000 * min(poems, most) // most, 1) for most in allowances.values()]
+        costs = [max(60_000 * min(used, most) // most, 1) for used, most in allowances.values()]
         return math.ceil(int(await self._spend(list(allowances), costs)) / 1000)

@@ -1,4 +1,4 @@
-"""One chat's letters, sent in order. Whatever holds a lane up holds up no other."""
+"""One chat's letters, by rank and then in order. Whatever holds a lane up holds up no other."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 from bot import limits, metrics
 from bot.outages import pause_after
 from bot.outbox.letters import Call, Letter, MessageGone, Slot
-from bot.outbox.pace import Pace
+from bot.outbox.pace import Pace, Rank
 from bot.views.view import View
 
 log = logging.getLogger(__name__)
@@ -37,9 +37,9 @@ class Lane:
         self._changed.set()
         for waiting in self.letters:
             if waiting.slot.is_same(letter.slot):
-                waiting.content, waiting.minor = letter.content, letter.minor and waiting.minor
+                waiting.content, waiting.rank = letter.content, min(letter.rank, waiting.rank)
                 return waiting
-        if len(self.letters) < limits.OUTBOX_PER_CHAT:
+        if letter.rank is Rank.EXPRESS or len(self.letters) < limits.OUTBOX_PER_CHAT:
             self.letters.append(letter)
         else:
             letter.settle(False)
@@ -48,7 +48,7 @@ class Lane:
     async def run(self) -> None:
         """Returns once the lane is empty and its rate has nothing left to remember."""
         while self.letters or time.monotonic() < self.pace.forgotten_at:
-            letter = min(self.letters, key=lambda waiting: waiting.minor, default=None)
+            letter = min(self.letters, key=lambda waiting: waiting.rank, default=None)
             due = self._due(letter) if letter else self.pace.forgotten_at
             if letter and due <= time.monotonic():
                 await self._attempt(letter)
@@ -56,8 +56,8 @@ class Lane:
                 await self._sleep_until(due)
 
     def _due(self, letter: Letter) -> float:
-        due = self.pace.next_time(letter.minor)
-        if letter.minor and self._is_crowded():
+        due = self.pace.next_time(letter.rank)
+        if letter.rank is Rank.PROGRESS and self._is_crowded():
             return max(due, time.monotonic() + CROWDED_SECONDS)
         return due
 
@@ -92,7 +92,7 @@ class Lane:
             self.pace.hold(again_at)
             return True
         is_unreachable = isinstance(error.__cause__, _NOT_CONNECTED)
-        if letter.minor or (letter.failures > MAX_FAILURES and not is_unreachable):
+        if letter.rank is Rank.PROGRESS or (letter.failures > MAX_FAILURES and not is_unreachable):
             return False
         if isinstance(error, MessageGone):
             letter.slot.id = None

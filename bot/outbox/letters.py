@@ -18,6 +18,7 @@ from telegram import (
 from telegram.constants import ParseMode
 from telegram.error import BadRequest
 
+from bot.outbox.pace import Rank
 from bot.place import Place
 from bot.views.view import View
 
@@ -45,8 +46,7 @@ Call = Callable[[Bot, Place], Awaitable[Any]]
 class Letter:
     slot: Slot
     content: View | Call
-    # Progress: it waits for spare room, and is not worth a retry.
-    minor: bool = False
+    rank: Rank
     failures: int = 0
     delivered: asyncio.Future[bool] = field(default_factory=asyncio.Future)
 

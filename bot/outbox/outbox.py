@@ -1,10 +1,11 @@
 """The outbox. Its methods return at once; await what they return to learn whether it arrived."""
 
 import asyncio
+import copy
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 from telegram import Bot, InlineQueryResult, InlineQueryResultsButton
 from telegram.constants import CallbackQueryLimit, ChatAction
@@ -14,41 +15,54 @@ from bot.background import Background
 from bot.outbox import letters
 from bot.outbox.lane import Lane
 from bot.outbox.letters import Call, Letter, Slot
-from bot.outbox.pace import Pace, Rates
+from bot.outbox.pace import Overall, Pace, Rank, Rates
 from bot.place import Place
 from bot.views.view import View, shorten
 
 log = logging.getLogger(__name__)
 
 Migrated = Callable[[int, int], Awaitable[None]]
+# Gives what to say in place of a plain answer, or None to say nothing.
+Screen = Callable[[Slot, View], View | None]
 
 
 class Outbox:
     def __init__(self, bot: Bot, rates: Rates, on_migrated: Migrated) -> None:
         self._bot, self._rates, self._on_migrated = bot, rates, on_migrated
         self._lanes: dict[int, Lane] = {}
-        self._overall = asyncio.Semaphore(rates.total_per_second)
-        # Calls that wait for the overall rate or still count against it.
-        self._in_demand = 0
+        self._overall = Overall(rates.total_per_second)
         self._tasks = Background()
+        self._rank = Rank.ANSWER
+        self.screen: Screen = lambda _slot, view: view
+
+    def express(self) -> Self:
+        """The same outbox, for poems, boards and results: they go ahead of plain answers."""
+        express = copy.copy(self)
+        express._rank = Rank.EXPRESS
+        return express
 
     def send(self, place: Place, view: View, reply_to: int | None = None) -> Awaitable[bool]:
         return self.show(Slot(place, reply_to=reply_to), view)
 
     def show(self, slot: Slot, view: View) -> Awaitable[bool]:
         """Send or edit. A message that was deleted meanwhile is sent again."""
-        return self._post(Letter(slot, view))
+        shown = self.screen(slot, view) if self._rank is Rank.ANSWER else view
+        if shown is not None:
+            return self._post(Letter(slot, shown, self._rank))
+        dropped = Letter(slot, view, self._rank)
+        dropped.settle(False)
+        return dropped.delivered
 
     def show_progress(self, slot: Slot, view: View) -> Awaitable[bool]:
         """Like `show`, but only with room to spare, and with no second try."""
-        return self._post(Letter(slot, view, minor=True))
+        return self._post(Letter(slot, view, Rank.PROGRESS))
 
     def call(self, place: Place, call: Call) -> Awaitable[bool]:
-        return self._post(Letter(Slot(place), call))
+        return self._post(Letter(Slot(place), call, self._rank))
 
     def typing(self, place: Place, action: str = ChatAction.TYPING) -> None:
         lane = self._lanes.get(place.chat)
-        if not (lane and lane.pace.is_held(time.monotonic())) and not self._is_crowded():
+        if not (lane and lane.pace.is_held(time.monotonic())) and not self._overall.is_crowded():
             self._at_once(self._bot.send_chat_action(place.chat, action, place.topic))
 
     def answer_press(self, query: str, text: str | None = None) -> None:
@@ -75,7 +89,7 @@ class Outbox:
         place = letter.slot.place
         if place.chat not in self._lanes:
             pace = Pace(self._rates, place.is_group)
-            self._lanes[place.chat] = Lane(pace, self._put, self._is_crowded)
+            self._lanes[place.chat] = Lane(pace, self._put, self._overall.is_crowded)
             self._tasks.start(self._run_lane(place.chat))
         # Several callers may wait for one letter, and none may cancel it for the others.
         return asyncio.shield(self._lanes[place.chat].add(letter).delivered)
@@ -95,20 +109,8 @@ class Outbox:
             await self._put_within_overall_rate(slot, content)
 
     async def _put_within_overall_rate(self, slot: Slot, content: View | Call) -> None:
-        self._in_demand += 1
-        await self._overall.acquire()
-        try:
+        async with self._overall.turn():
             await letters.put(self._bot, slot, content)
-        finally:
-            asyncio.get_running_loop().call_later(1, self._release)
-
-    def _release(self) -> None:
-        self._in_demand -= 1
-        self._overall.release()
-
-    def _is_crowded(self) -> bool:
-        """Progress gets half of the overall rate at most, so that no poem queues behind it."""
-        return self._in_demand >= self._rates.total_per_second / 2
 
     def _at_once(self, call: Awaitable[Any]) -> None:
         """For calls that are not messages: no rate holds them, and a late one is of no use."""

@@ -1,7 +1,11 @@
 """When a chat may next be written to."""
 
+import asyncio
 from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from enum import IntEnum
 
 # Telegram allows about one message a second in a chat, and short bursts above that.
 # A poem takes two: its placeholder, and the edit.
@@ -15,15 +19,26 @@ class Rates:
     total_per_second: int = 30
 
 
+class Rank(IntEnum):
+    """The order in which a chat's letters go."""
+
+    # Poems, boards and results. However many letters wait, these are not dropped.
+    EXPRESS = 0
+    ANSWER = 1
+    # It waits for spare room, and is not worth a retry.
+    PROGRESS = 2
+
+
 class Pace:
     """Times are those at which calls returned, so Telegram never sees two closer than we do."""
 
     def __init__(self, rates: Rates, is_group: bool) -> None:
         self._gap = (3 if is_group else 1) / rates.chat_per_second
-        # At most so many calls in so many seconds, and how many of them progress must leave free.
-        self._windows = [(BURST, BURST / rates.chat_per_second, 1)]
+        # At most so many calls in so many seconds, and how many of them each rank leaves free.
+        self._windows = [(BURST, BURST / rates.chat_per_second, (0, 0, 1))]
         if is_group:
-            self._windows.append((rates.group_per_minute, 60, rates.group_per_minute // 2))
+            most = rates.group_per_minute
+            self._windows.append((most, 60, (0, most // 4, most // 2)))
         self._calls: deque[float] = deque(maxlen=max(count for count, _, _ in self._windows))
         self._held_until = 0.0
 
@@ -33,14 +48,14 @@ class Pace:
     def hold(self, until: float) -> None:
         self._held_until = max(self._held_until, until)
 
-    def next_time(self, minor: bool) -> float:
-        """A minor call, such as a progress edit, leaves room for a finished poem to go at once."""
+    def next_time(self, rank: Rank) -> float:
+        """Answers and progress leave room for a finished poem to go at once."""
         times = [self._held_until]
         for count, seconds, reserved in self._windows:
-            allowed = count - reserved if minor else count
+            allowed = count - reserved[rank]
             if len(self._calls) >= allowed:
                 times.append(self._calls[-allowed] + seconds)
-        if minor and self._calls:
+        if rank is Rank.PROGRESS and self._calls:
             times.append(self._calls[-1] + self._gap)
         return max(times)
 
@@ -52,3 +67,29 @@ class Pace:
         """When earlier calls stop mattering."""
         longest = max(seconds for _, seconds, _ in self._windows)
         return max(self._held_until, self._calls[-1] + longest if self._calls else 0)
+
+
+class Overall:
+    """The rate that all chats share."""
+
+    def __init__(self, per_second: int) -> None:
+        self._per_second, self._room = per_second, asyncio.Semaphore(per_second)
+        # Calls that wait for the rate or still count against it.
+        self._in_demand = 0
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        self._in_demand += 1
+        await self._room.acquire()
+        try:
+            yield
+        finally:
+            asyncio.get_running_loop().call_later(1, self._release)
+
+    def _release(self) -> None:
+        self._in_demand -= 1
+        self._room.release()
+
+    def is_crowded(self) -> bool:
+        """Progress gets half of the rate at most, so that no poem queues behind it."""
+        return self._in_demand >= self._per_second / 2

@@ -25,8 +25,8 @@ Errand = Wish | Stage
 
 class Runner:
     def __init__(self, table: Table, outbox: Outbox, writer: Writer, username: str) -> None:
-        self.table, self._outbox, self._writer = table, outbox, writer
-        self.board = Board(table, outbox, username)
+        self.table, self._outbox, self._writer = table, outbox.express(), writer
+        self.board = Board(table, self._outbox, username)
 
     @property
     def session(self) -> Session:

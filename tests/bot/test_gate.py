@@ -1,10 +1,14 @@
 import pytest
+from telegram import Update
 
 from bot.connections import open_redis
 from bot.gate.floods import Tally
 from bot.gate.quotas import Quotas, cost
+from bot.gate.shares import Shares
+from bot.outbox import Slot
 from bot.place import Place
 from bot.storage.store import Store
+from bot.views.view import View
 from lingxi_core import Request
 from tests.services import RedisServer
 
@@ -37,6 +41,45 @@ async def test_a_refusal_spends_nothing_and_says_when_to_come_back(store):
 async def test_what_costs_more_than_an_allowance_takes_all_of_it(store):
     quotas = Quotas(store, per_user=1, per_group=1)
     assert [bool(await quotas.spend(1, GROUP, poems)) for poems in (5, 1)] == [False, True]
+
+
+async def test_a_group_is_promised_no_more_poems_than_it_can_be_sent(store):
+    quotas = Quotas(store, per_user=30, per_group=60)
+    granted = [
+        sum([not await quotas.spend(member, GROUP, 1, group_rate=20) for _ in range(6)])
+        for member in (1, 2, 3)
+    ]
+    assert granted == [4, 4, 0]
+    assert await quotas.spend(1, GROUP, 2) == 0
+    assert not any([await quotas.spend(1, Place(chat=1), 1, group_rate=20) for _ in range(9)])
+
+
+def hears(shares, member, text, id=1):
+    user = {"id": member, "is_bot": False, "first_name": "甲"}
+    message = {"message_id": id, "date": 1, "from": user, "text": text}
+    fields = {"update_id": id, "message": message | {"chat": {"id": GROUP.chat, "type": "group"}}}
+    return shares.hears(Update.de_json(fields), member)
+
+
+def test_a_members_commands_are_limited_but_not_their_moves():
+    shares = Shares(20, "lingxi_bot")
+    assert sum(hears(shares, 1, "/help") for _ in range(40)) == 6
+    assert all(
+        hears(shares, 1, text) for text in ("船来了", "/line 船来了", "/done", "/help@other")
+    )
+    assert hears(shares, 2, "/help")
+
+
+def test_answers_past_a_members_share_become_one_notice():
+    shares, view = Shares(20, "lingxi_bot"), View("这一句太长")
+
+    def answer(member, id):
+        hears(shares, member, "船来了", id)
+        return shares.screen(Slot(GROUP, reply_to=id), view)
+
+    *answers, notice, dropped = (answer(1, id) for id in range(1, 9))
+    assert (answers, dropped, answer(2, 9)) == ([view] * 6, None, view)
+    assert "过一分钟" in notice.text
 
 
 def test_a_tally_starts_over_each_minute():

@@ -8,7 +8,7 @@ from telegram.request import HTTPXRequest
 
 from bot import limits
 from bot.outbox import Outbox, Rates, Slot, lane
-from bot.outbox.pace import Pace
+from bot.outbox.pace import Pace, Rank
 from bot.place import Place
 from bot.views.view import View
 from tests import standin
@@ -46,21 +46,22 @@ def texts(seat):
 def test_progress_leaves_room_for_a_finished_poem():
     pace = Pace(Rates(), is_group=False)
     pace.note_call(100)
-    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (101, 0)
+    assert (pace.next_time(Rank.PROGRESS), pace.next_time(Rank.EXPRESS)) == (101, 0)
     pace.note_call(101)
     pace.note_call(101.2)
-    assert (pace.next_time(minor=True), pace.next_time(minor=False)) == (104, 0)
+    assert (pace.next_time(Rank.PROGRESS), pace.next_time(Rank.EXPRESS)) == (104, 0)
     pace.note_call(101.5)
-    assert pace.next_time(minor=False) == 104
+    assert pace.next_time(Rank.EXPRESS) == 104
 
 
-def test_a_group_gets_twenty_a_minute_and_progress_half_of_them():
+def test_a_group_gets_twenty_a_minute_answers_fifteen_and_progress_ten():
     pace = Pace(Rates(), is_group=True)
     for second in range(100, 120):
-        assert pace.next_time(minor=False) <= second
-        assert second < 110 or pace.next_time(minor=True) >= 160
+        assert pace.next_time(Rank.EXPRESS) <= second
+        assert second < 110 or pace.next_time(Rank.PROGRESS) >= 160
+        assert (pace.next_time(Rank.ANSWER) <= second) == (second < 115)
         pace.note_call(second)
-    assert pace.next_time(minor=False) == 160
+    assert pace.next_time(Rank.EXPRESS) == 160
 
 
 async def test_a_flood_stays_within_telegrams_rates(telegram, open_outbox):
@@ -173,6 +174,14 @@ async def test_a_chats_queue_is_bounded(telegram, open_outbox, monkeypatch):
     outbox, place = open_outbox(), Place(chat=telegram.private_chat().id)
     sent = await asyncio.gather(*(outbox.send(place, View("诗")) for _ in range(3)))
     assert sent == [True, True, False]
+
+
+async def test_a_poem_goes_ahead_of_a_full_queue(telegram, open_outbox, monkeypatch):
+    monkeypatch.setattr(limits, "OUTBOX_PER_CHAT", 2)
+    outbox, member = open_outbox(), telegram.group().join()
+    answers = [outbox.send(Place(chat=member.id), View(text)) for text in "一二三"]
+    await asyncio.gather(*answers, outbox.express().send(Place(chat=member.id), View("诗")))
+    assert texts(member) == ["诗", "一", "二"]
 
 
 async def test_other_calls_take_their_turn(telegram, open_outbox):

@@ -6,6 +6,7 @@ from bot import limits
 from tests.e2e.stack import (
     UNHURRIED,
     BotProcess,
+    after_press,
     answer_to,
     ask,
     footer,
@@ -120,16 +121,46 @@ def test_strangers_are_told_their_id_and_get_no_poem(telegram, guest):
     assert len(stranger.bot_messages) == len(member.bot_messages) == 1
 
 
-def test_an_allowed_groups_member_can_enter_its_contest(group):
-    member = group.join()
+def test_a_stranger_can_see_and_erase_their_own_data(telegram):
+    chat = telegram.private_chat()
+    for text in ("/saved", "/export", "/start saved", "/start export", "/forget"):
+        assert "不对外开放" not in answer_to(chat, text).text
+    question = answer_to(chat, "/start forget")
+    assert after_press(chat, question, question.labels[0]).text.startswith("都清除了")
+    assert "不对外开放" in answer_to(chat, "/start").text
+
+
+def test_one_member_cannot_stall_a_group(redis, worker):
+    with (
+        StandIn().apart() as telegram,
+        BotProcess(REDIS_URL=redis.url, **telegram.env),
+    ):
+        group = telegram.group()
+        flooder, other = group.join(), group.join()
+        for _ in range(40):
+            flooder.send("/help@lingxi_bot")
+        other.send("/vote@lingxi_bot 雪夜 lines=4 time=30s")
+        ask(other, f"/poem@lingxi_bot {SHORT}")
+        other.wait_for("雪夜", old=True)
+        # All within the group's first 20 messages, so none of it waited for the next minute.
+        assert len(telegram.calls("sendMessage")) < 20
+        assert telegram.refused() == []
+
+
+def test_an_allowed_groups_member_can_enter_its_contest_across_a_restart(shared, guests):
+    # Not by the `group` fixture, which would mind the unchanged board that a restart shows again.
+    member = guests[3].pop().join()
     member.send("/contest@lingxi_bot 渡口")
     board = member.wait_for(lambda message: "start=" in str(message.keyboard))
     (link,) = (button["url"] for row in board.keyboard for button in row if "url" in button)
     chat = member.follow(link)
     chat.wait_for("渡口")
+    shared[1].stop()
+    shared[1].start()
     assert "船还没有来" in answer_to(chat, "船还没有来\n水已经走了").text
     member.send("/cancel@lingxi_bot")
     member.wait_for("取消")
+    assert "Traceback" not in shared[1].log
 
 
 def test_a_games_lines_meet_the_word_list_and_the_limits(group):
