@@ -17,6 +17,7 @@ import psutil
 
 from bot.embedded import embedded_services
 from bot.playground import Playground
+from bot.playground.chats import Post
 from bot.playground.people import Person, new_user, typed
 from bot.playground.rates import RateLimiter
 from lingxi_core import LingxiError, Request
@@ -26,12 +27,11 @@ from worker.client import JobClient
 from worker.contract import Finished
 
 TITLE, CROWD, JOBS = "渡口", 16, 1000
-_PATIENCE = 600
+_PATIENCE = 120
 # Telegram's rate limits aside: they would be all that was measured.
 _UNHURRIED = {
     "LINGXI_CHAT_RATE": "1000",
     "LINGXI_TOTAL_RATE": "10000",
-    "LINGXI_PLACEHOLDER_AFTER": "600",
     "LINGXI_LOG_LEVEL": "error",
 }
 
@@ -97,13 +97,15 @@ async def _ask(telegram: Playground, user_id: int, text: str) -> None:
     Person(world, chat, user).send(typed(text))
     world.watchers.add(changed.set)
     async with asyncio.timeout(_PATIENCE):
-        while len(chat.posts) < 2:
+        while not any(map(_is_poem, chat.posts.values())):
             await changed.wait()
             changed.clear()
     world.watchers.remove(changed.set)
-    *_, answer = chat.posts.values()
-    if "reply_markup" not in answer.message:
-        raise LingxiError(f"The bot answered with no poem: {answer.text}")
+
+
+def _is_poem(post: Post) -> bool:
+    """A poem has rows of buttons, and its placeholder only Cancel."""
+    return len(post.message.get("reply_markup", {}).get("inline_keyboard", ())) > 1
 
 
 async def _write(jobs: JobClient, seed: int, **options: object) -> float:
