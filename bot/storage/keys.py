@@ -6,6 +6,7 @@
     bans                    set         the ids of banned people and groups
     quota:ID                string      lives until a person's allowance is full again
     quota:group:ID          string      the same for a group
+    quota:sent:CHAT[:ID]    string      the same for what is sent to a group, or for one member
     deliveries              hash        Delivery records, by id, until they reach their chat
     sessions                hash        Session records, by id, until their game has ended
     chat:ID:preferences     string      a Preferences record

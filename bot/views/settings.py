@@ -26,21 +26,21 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
     ),
     "p": (
         N_("Words are picked from the likeliest ones, up to this total probability."),
-        (0.5, 0.7, 0.8, 0.9, 0.95, 1.0),
+        (0.8, 0.85, 0.9, 0.95, 1.0),
     ),
-    "k": (N_("Words are picked from the k likeliest."), (10, 50, 200, 800, 2000)),
-    "temperature": (N_("The higher, the more surprising."), (0.6, 0.7, 0.8, 0.9, 1.0, 1.1)),
+    "k": (N_("Words are picked from the k likeliest."), (100, 300, 1000, 3000, 15000)),
+    "temperature": (N_("The higher, the more surprising."), (0.9, 0.95, 1.0, 1.05, 1.1)),
     "surprise": (
         N_("The surprise that mirostat aims for, in bits a word."),
-        (2.0, 3.0, 4.0, 5.0, 6.0),
+        (4.5, 5.0, 6.0, 7.0, 9.0),
     ),
     "tau": (
         N_("Words are picked from the most typical ones, up to this total probability."),
-        (0.2, 0.4, 0.6, 0.8, 0.95),
+        (0.8, 0.9, 0.95, 0.985, 1.0),
     ),
     "flatten": (
         N_("The larger, the further the search strays from the likeliest words."),
-        (0.0, 0.2, 0.4, 0.6, 0.75),
+        (0.1, 0.25, 0.4, 0.55, 0.75),
     ),
     "budget": (N_("How many steps a search may take. More is slower."), (500, 1000, 2000, 4000)),
     "guidance": (N_("How closely the poem keeps to its title."), (0.0, 0.25, 0.5, 1.0, 1.5)),
