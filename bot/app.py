@@ -17,6 +17,7 @@ from bot.delivery import Courier
 from bot.gate.admission import Admission
 from bot.gate.bans import Bans
 from bot.gate.door import Door
+from bot.gate.entrants import stored_entrants
 from bot.gate.quotas import Quotas
 from bot.handlers.errors import on_error
 from bot.handlers.routes import ALLOWED_UPDATES, handlers
@@ -114,7 +115,7 @@ async def _inbox(app: App, services: Services) -> AsyncIterator[Inbox]:
 
     app.add_handlers(handlers(services))
     app.add_error_handler(handle_error)
-    door, updates = Door(services), Updates(services.store)
+    door, updates = Door(services, await stored_entrants(services.store)), Updates(services.store)
     notes = Notes(services.settings.lingxi_data_dir / f"answered-{services.store.keys.namespace}")
     inbox = Inbox(services.bot, updates, notes, door.lets_in, in_chat_order(app.process_update))
     try:

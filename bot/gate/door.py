@@ -25,12 +25,12 @@ _NOTICES = {
 
 
 class Door:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, entrants: dict[int, int]) -> None:
         self._settings, self._bans, self._outbox = services.settings, services.bans, services.outbox
         self._sessions, self._username = services.sessions, services.bot.username
         self._updates, self._notices = Tally(), Tally()
         # People who came by a contest's link, each with that contest's id.
-        self._entrants = dict(self._bans.entrants)
+        self._entrants = entrants
         self._shares = shares.Shares(self._settings.lingxi_group_rate, self._username)
         self._outbox.screen = self._shares.screen
 
