@@ -1,7 +1,9 @@
 """One thread that steps every live job through the model together."""
 
+import ctypes
 import queue
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol, TypeVar
@@ -12,6 +14,8 @@ from lingxi_core.model.job import Job
 from lingxi_core.model.scheduler import AnyJob, Scheduler, Share
 
 T = TypeVar("T")
+# In nodes: about a search, or a dozen poems.
+_TIDY_AFTER = 2000
 
 
 class Runs(Protocol):
@@ -31,7 +35,7 @@ class Engine:
     def __init__(self, runner: Runs, scheduler: Scheduler) -> None:
         self._runner, self._scheduler = runner, scheduler
         self._inbox: queue.SimpleQueue[list[AnyJob] | None] = queue.SimpleQueue()
-        self._tokens = 0
+        self._tokens = self._tidied = 0
         self._closing = threading.Lock()
         self._closed = False
         self._thread = threading.Thread(target=self._serve, name="lingxi-engine", daemon=True)
@@ -58,6 +62,9 @@ class Engine:
         try:
             while self._receive():
                 self._step(self._scheduler.plan())
+                if self._tokens > self._tidied + _TIDY_AFTER and not self._scheduler.jobs():
+                    self._tidied = self._tokens
+                    _give_back_memory()
         finally:
             # However the thread ends, nobody is left waiting for it.
             self._refuse_more()
@@ -106,3 +113,9 @@ class Engine:
             job.resume()
         except BaseException as outcome:  # a caller's on_progress may even raise SystemExit
             self._scheduler.end(job, outcome)
+
+
+def _give_back_memory() -> None:
+    """Steps of many shapes leave holes in glibc's heap, which it keeps until it is asked."""
+    with suppress(AttributeError, OSError, TypeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)

@@ -14,8 +14,8 @@ from lingxi_core.decoding.asks import Allowed, Ask, Choice, Draw, Read, Top
 from lingxi_core.decoding.samplers import KEEPS_A_PREFIX, SAMPLERS
 from lingxi_core.text.tokens import FIRST_WORD
 
-# On a CPU, a sampler first sees only this many tokens. Nine draws in ten need no more.
-SHORTLIST = 768
+# On a CPU, a sampler first sees only this many tokens. Few draws need more.
+SHORTLIST = 1536
 
 
 def pick(asks: Sequence[Ask], logp: Tensor) -> list[list[Choice]]:
@@ -124,11 +124,9 @@ def _likeliest(probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
     if not probs.is_cpu:
         return probs.sort(descending=True, stable=True)
     # A positive float orders as its bits do, so one integer can carry it and its token.
-    keys = probs.numpy().view(np.int32).astype(np.int64)
-    keys <<= 32
+    keys = np.left_shift(probs.numpy().view(np.int32), 32, dtype=np.int64)
     keys |= np.arange(probs.shape[1])
-    np.negative(keys, out=keys)
     if count < probs.shape[1]:
-        keys.partition(count)
-    order = torch.from_numpy(-np.sort(keys[:, :count]) & 0xFFFFFFFF)
+        keys.partition(-count)
+    order = torch.from_numpy(np.sort(keys[:, -count:])[:, ::-1] & 0xFFFFFFFF)
     return probs.gather(1, order), order

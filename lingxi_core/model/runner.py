@@ -78,7 +78,7 @@ def _apart(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]]:
 
 def _shared(paths: list[Slots]) -> tuple[Slots, NDArray[np.bool_]] | None:
     """All rows look at one list of keys, if enough of them are common: for prompts and searches."""
-    if len(paths) <= _FEW_ROWS:
+    if len(paths) <= _FEW_ROWS or len({path[0] for path in paths}) > 2 * _COPY_COST:
         return None
     lengths, slots = list(map(len, paths)), np.concatenate(paths)
     keys, firsts, columns = np.unique(slots, return_index=True, return_inverse=True)
