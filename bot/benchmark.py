@@ -68,13 +68,15 @@ async def _chats(rounds: int) -> list[Row]:
 async def _worker_memory(jobs: JobClient) -> list[Row]:
     started = psutil.Process().children(recursive=True)
     worker = next(p for p in started if p.cmdline()[1:] == ["-P", "-m", "worker"])
-    sizes = []
+    busy, idle = [], []
     for _ in range(10):
         await _rate(jobs, JOBS // 10, rhyme="auto", lines=4)
-        sizes.append(_megabytes(worker.pid))
+        busy.append(_megabytes(worker.pid))
+        await asyncio.sleep(1)  # an idle engine gives free memory back
+        idle.append(_megabytes(worker.pid))
     return [
-        Row("The worker's memory", "MB", max(sizes), "the limit", 1200, "at most", 1),
-        Row(f"After {JOBS} jobs", "MB", sizes[-1], f"after {JOBS // 10}", sizes[0], "at most", 1.1),
+        Row("The worker's memory", "MB", max(busy), "the limit", 1200, "at most", 1),
+        Row(f"Idle after {JOBS} jobs", "MB", idle[-1], "after a tenth", idle[0], "at most", 1.1),
     ]
 
 
