@@ -32,7 +32,7 @@ def read(name: str, lines: Lines) -> Rows:
             below, verse = _front_matter(verse)
             fields |= below
         yield make_row(f"{name}, line {block[0][0]}", fields | {"text": "\n".join(verse).strip()})
-        stem, carried = "", {"author": carried["author"]} if "author" in carried else {}
+        stem, carried = "", {key: value for key, value in carried.items() if key != "title"}
 
 
 def read_collected(name: str, lines: Lines) -> Rows:
@@ -85,7 +85,7 @@ def _blocks(name: str, lines: Lines) -> Iterator[_Block]:
         if _divides(line) and block:
             yield block
             block = []
-        elif not line and _ends_in_a_title(block):
+        elif (not line or _field(line)) and _ends_in_a_title(block):
             yield block[:-1]
             block = block[-1:]
         if _heading(line) or ((block or line) and not _divides(line)):
@@ -112,7 +112,11 @@ def _is_single_spaced(lines: list[str]) -> bool:
 def _front_matter(lines: list[str]) -> tuple[dict[str, str], list[str]]:
     """The heading and the `name: value` lines at the top, and the lines below them."""
     fields: dict[str, str] = {}
+    in_list = False
     for index, line in enumerate(lines):
+        if in_list and line.startswith("- "):  # as under YAML's `tags:`
+            continue
+        in_list = line.endswith(":")
         if heading := _heading(line):
             fields["title"] = heading
         elif found := _field(line):

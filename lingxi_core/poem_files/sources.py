@@ -59,9 +59,13 @@ def find_sources(path: Path, leaving_out: Path | None = None) -> Found:
 
 
 def _walk(root: Path, leaving_out: Path | None) -> Iterator[str]:
-    for parent, folders, files in os.walk(root, onerror=_refuse):
-        shown = (name for name in folders if not name.startswith("."))
-        folders[:] = [name for name in shown if Path(parent, name).resolve() != leaving_out]
+    """Links are followed, to each folder once, but not back up to the folders above the root."""
+    seen = {leaving_out, root.resolve(), *root.resolve().parents}
+    for parent, folders, files in os.walk(root, onerror=_refuse, followlinks=True):
+        shown = sorted((name for name in folders if not name.startswith(".")), reverse=True)
+        places = {Path(parent, name).resolve(): name for name in shown}
+        folders[:] = sorted(name for place, name in places.items() if place not in seen)
+        seen.update(places)
         paths = (Path(parent, name) for name in files)
         yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
 

@@ -59,6 +59,7 @@ FILES = {
     "marks.txt": f"《井》\n{WELL}\n\n\n《初雪》\n\n{SNOW}",
     "rules.txt": f"井\n\n{WELL}\n\n-----\n\n初雪\n\n{SNOW}",
     "gaps.txt": f"井\n\n{WELL}\n\n\n初雪\n\n{SNOW}",
+    "signed.txt": f"井\n作者：林远\n{WELL}\n\n\n初雪\n作者：林远\n{SNOW}",
     "fenced.json": f"```json\n// 两首\n{dumps(ROWS, indent=2)}\n```\n",
     "fenced.csv": table("```csv\ntitle,text", ",") + "\n```",
     "noted.jsonl": f"# 两首\n{dumps(ROWS[0])},\n{dumps(ROWS[1])}",
@@ -83,6 +84,7 @@ def test_every_kind_of_file_gives_the_same_poems(saved, name):
         ("03-井.txt", WELL, "井"),
         ("村口的那一口老井.txt", f"村口的那一口老井\n{WELL}", "村口的那一口老井"),
         ("1.txt", f"井\n作者：林远\n{WELL}", "井"),
+        ("1.md", f"---\ntitle: 井\ntags:\n  - 故乡\n  - 夜晚\nauthor: 林远\n---\n{WELL}", "井"),
         ("1.md", f'---\ntitle: "井"\ndate: 2021-03-05\n---\n\n{WELL}', "井"),
     ],
 )
@@ -100,6 +102,11 @@ def test_author_and_style_are_read_and_inherited(saved):
         saved("a.json", dumps({"poet": "林远", "poems": [ROWS[0] | {"风格": "乡土"}]}))
     )
     assert (row.author, row.style) == ("林远", "乡土")
+
+
+def test_a_text_files_author_and_style_hold_for_all_of_its_poems(saved):
+    text = f"# 诗集\n作者：林远\n风格：抒情\n\n## 井\n{WELL}\n\n## 初雪\n{SNOW}"
+    assert [(r.author, r.style) for r in read_rows(saved("a.md", text))] == [("林远", "抒情")] * 2
 
 
 @pytest.mark.parametrize(
@@ -154,6 +161,15 @@ def test_a_folder_or_an_archive_of_one(saved, tmp_path, packing):
         path = tmp_path / shutil.make_archive(tmp_path / "packed", packing, path)
     assert sorted(read_poems(path)) == BOTH
     assert sum(isinstance(row, Unread) for row in read_rows(path)) == 2
+
+
+def test_a_linked_folder_is_read_once(saved, tmp_path):
+    for name, text in (("poems/井", WELL), ("elsewhere/初雪", SNOW), ("outside/雨", SNOW)):
+        saved(f"{name}.txt", text)
+    links = {"a": "../elsewhere", "b": "../elsewhere", "here": ".", "up": ".."}
+    for name, target in links.items():
+        (tmp_path / "poems" / name).symlink_to(target)
+    assert sorted(read_poems(tmp_path / "poems")) == BOTH
 
 
 def test_names_in_a_zip_from_chinese_windows(tmp_path):
