@@ -1,6 +1,8 @@
 """The commands that make a model: corpus, vocab, train and export."""
 
+import re
 import time
+import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -103,11 +105,11 @@ def vocab(
     json: Json = False,
 ) -> None:
     """Build a vocabulary from a corpus, by the paper's Algorithm 1."""
-    from lingxi_core.training.corpus import Corpus
+    from lingxi_core.training.corpus import VOCABULARY, Corpus
     from lingxi_core.training.saving import replacing
     from lingxi_core.training.vocab import from_corpus, write_vocabulary
 
-    opened, out = Corpus.open(corpus), out or corpus / "vocab.tsv"
+    opened, out = Corpus.open(corpus), out or corpus / VOCABULARY
     with replacing(out) as draft:  # a place that cannot be written is found before the long work
         vocabulary, sizes = from_corpus(opened, head, min_count, jobs)
         write_vocabulary(vocabulary, draft)
@@ -161,14 +163,16 @@ def train(
     if not all(map(find_spec, _EXTRA)):
         raise LingxiError('Training needs an extra: run `pip install ".[train]"` in the checkout.')
     began, opened = time.monotonic(), Corpus.open(corpus)
-    given = schedule | {"start": start, "encoder": encoder, "teachers": teacher}
-    given["preset"] = preset and preset.strip().lower()
+    given = {name: _folded(value) for name, value in (schedule | {"preset": preset}).items()}
+    given |= {"start": start, "encoder": encoder, "teachers": teacher}
     Plan.of(False, **given)  # a mistake is named before torch is loaded
 
     from lingxi_core.training import trainer
+    from lingxi_core.training.run_folder import optimiser_of
     from lingxi_core.training.team import Team
     from lingxi_core.training.updates import Compute
 
+    given["optimiser"] = given["optimiser"] or optimiser_of(out)
     with Team.join(Settings.load().lingxi_device) as team:
         plan, compute = Plan.of(team.device.type == "cuda", **given), Compute(team, precision, rows)
         history = trainer.train(
@@ -176,6 +180,14 @@ def train(
         )
     if team.leads:
         _print_run(history, out, time.monotonic() - began, json)
+
+
+def _folded(typed: str | None) -> Any:
+    """Without capitals, full-width forms, or the commas of 16,384."""
+    if typed is None:
+        return None
+    text = unicodedata.normalize("NFKC", typed).strip().lower()
+    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
 
 
 def _print_run(history: "History", out: Path, seconds: float, json: bool) -> None:

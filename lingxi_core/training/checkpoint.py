@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from torch import Tensor
+from torch import OutOfMemoryError, Tensor
 
 from lingxi_core.errors import LingxiError
 from lingxi_core.training.history import History
@@ -44,7 +44,12 @@ def restore(path: Path, learner: Learner, updater: Updater) -> History:
         if scaler := json.loads(notes["scaler"]):
             updater.scaler.load_state_dict(scaler)
         return History.model_validate_json(notes["history"])
-    except (OSError, SafetensorError, KeyError, ValueError, RuntimeError):
+    # Neither is the file's fault, and deleting it would lose the run.
+    except OutOfMemoryError:
+        raise LingxiError(f"The device has too little free memory to resume {path}.") from None
+    except OSError as error:
+        raise LingxiError(f"{path} cannot be read: {error.strerror or error}.") from None
+    except (SafetensorError, KeyError, ValueError, RuntimeError):
         raise LingxiError(f"{path} is damaged: delete it to start this run again.") from None
 
 

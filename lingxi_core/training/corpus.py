@@ -9,7 +9,7 @@ from lingxi_core.errors import LingxiError
 from lingxi_core.files import reading
 
 TRAIN, VALID, TEST = (f"poems.{split}.jsonl" for split in ("train", "valid", "test"))
-PROSE, DROPPED = "prose.jsonl", "dropped.jsonl"
+PROSE, DROPPED, VOCABULARY = "prose.jsonl", "dropped.jsonl", "vocab.tsv"
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,9 @@ def _check(source: Path, out: Path, force: bool) -> None:
         raise ModelError(f"{source} is an encoder, which can only serve as a --teacher.")
     if out.resolve() == source.resolve() or (out / RUN).exists():
         raise LingxiError(f"{out} is the model itself or a training run: give another --out.")
-    if (out / CONFIG).exists() and not force:
-        raise LingxiError(f"{out} already holds a model: add --force to replace it.")
+    for name in (CONFIG, WEIGHTS, VOCABULARY, CARD, KNOWN_LINES):
+        if (out / name).exists() and not force:
+            raise LingxiError(f"{out} already holds a model's {name}: add --force to replace it.")
 
 
 def _quantised(weights: Weights) -> dict[str, Tensor]:

@@ -13,7 +13,7 @@ from lingxi_core.poem_files import BadRow, Row, Unread, read_rows
 from lingxi_core.poem_files.sources import digest
 from lingxi_core.text.normalise import han_only, printable, simplify
 from lingxi_core.training import cleaning
-from lingxi_core.training.corpus import DROPPED, PROSE, TEST, TRAIN, VALID
+from lingxi_core.training.corpus import DROPPED, PROSE, TEST, TRAIN, VALID, VOCABULARY
 from lingxi_core.training.progress import say, track
 from lingxi_core.training.saving import write_rows, writing
 from lingxi_core.training.shelf import Shelf
@@ -154,3 +154,9 @@ class _Importer:
                 write_rows(self._out / name, self._shelf.kept(name))
             if self.report.kept[PROSE]:
                 write_rows(self._out / PROSE, self._shelf.kept(PROSE))
+            self._name_leftovers()
+
+    def _name_leftovers(self) -> None:
+        for name in (VOCABULARY,) if self.report.kept[PROSE] else (VOCABULARY, PROSE):
+            if (path := self._out / name).exists():
+                say(f"{path} is from before this import. Training uses it unless you delete it.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from lingxi_core.errors import LingxiError
-from lingxi_core.files import reading
+from lingxi_core.files import read_lines, reading
 from lingxi_core.model.card import Card
 from lingxi_core.model.folder import CARD, CONFIG, KNOWN_LINES, VOCABULARY, WEIGHTS, Folder
 from lingxi_core.poem_files import good_rows
@@ -35,6 +35,24 @@ CHECKPOINT, PLOT, TABLE = "checkpoint.safetensors", "loss.png", "loss.csv"
 _RHYME_THRESHOLD = 3
 
 
+def optimiser_of(folder: Path) -> str | None:
+    """That of a run that can be resumed. The default differs by device, and a run may move."""
+    resumable = (folder / CHECKPOINT).exists() and (folder / RUN).exists()
+    return _settings(folder).get("optimiser") if resumable else None
+
+
+def _settings(folder: Path) -> dict[str, Any]:
+    path = folder / RUN
+    try:
+        with reading(str(path)):
+            found = json.loads(path.read_bytes())
+        if found["format"] > FORMAT:
+            raise LingxiError(f"{path} was made by a newer Lingxi: upgrade to resume it.")
+        return dict(found["settings"])
+    except (ValueError, KeyError, TypeError):
+        raise LingxiError(f"{path} is damaged: give a new folder as --out.") from None
+
+
 class RunFolder:
     def __init__(self, path: Path, corpus: Corpus, base: Folder | None) -> None:
         self.path, self._corpus, self._base = path, corpus, base
@@ -47,7 +65,7 @@ class RunFolder:
             raise LingxiError(f"{self.path} holds other files: give a new folder as --out.")
         if not names & {CHECKPOINT, WEIGHTS}:
             return  # there is nothing to lose yet
-        earlier = self._settings()
+        earlier = _settings(self.path)
         if changed := [
             name for name in settings if earlier.get(name, settings[name]) != settings[name]
         ]:
@@ -56,16 +74,15 @@ class RunFolder:
                 "repeat its command to resume it, or give a new folder as --out."
             )
 
-    def _settings(self) -> dict[str, Any]:
-        path = self.path / RUN
-        try:
-            with reading(str(path)):
-                found = json.loads(path.read_bytes())
-            if found["format"] > FORMAT:
-                raise LingxiError(f"{path} was made by a newer Lingxi: upgrade to resume it.")
-            return dict(found["settings"])
-        except (ValueError, KeyError, TypeError):
-            raise LingxiError(f"{path} is damaged: give a new folder as --out.") from None
+    def check_unfinished(self, steps: int) -> None:
+        """With its checkpoint deleted, a finished run would start again over its own weights."""
+        table = self.path / TABLE
+        if self.checkpoint.exists() or not (table.exists() and (self.path / WEIGHTS).exists()):
+            return
+        if any(line.startswith(f"{steps},") for _, line in read_lines(table)):
+            raise LingxiError(
+                f"{self.path} holds this run, finished: to train again, give a new folder as --out."
+            )
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -87,6 +104,7 @@ class RunFolder:
         for draft in (*self.path.glob(".*.partial"), *self.path.glob(".tmp*")):
             draft.unlink()
         if not self.checkpoint.exists():
+            (self.path / TABLE).unlink(missing_ok=True)
             write_json(self.path / CONFIG, learner.config())
             write_vocabulary(learner.vocabulary, self.path / VOCABULARY)
             lines = known_lines(self._corpus.train, self._base.known_lines if self._base else None)

@@ -25,8 +25,10 @@ def writing(path: Path) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` once the block has ended well."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
     with writing(path):
+        if path.is_dir():
+            raise LingxiError(f"{path} cannot be written: it is a folder, and a file is needed.")
+        draft = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.touch()
         mode = draft.stat().st_mode

@@ -49,6 +49,7 @@ def train(corpus: Corpus, out: Path, plan: Plan, compute: Compute, options: Opti
             schedule = _schedule(plan, corpus, learner.vocabulary, options.jobs)
         settings |= _vocabulary_setting(learner.vocabulary)
         folder.check(settings)
+        folder.check_unfinished(len(schedule))
         for model in (learner, *teachers):
             model.to(team.device)
         trainer = _Trainer(learner, teachers, plan, compute, folder, schedule, corpus)

@@ -143,6 +143,14 @@ def test_an_import_never_destroys_poems(tmp_path):
     assert kept(out) == poems
 
 
+def test_what_an_earlier_import_left_for_training_is_named(tmp_path):
+    source, out = write_rows(tmp_path / "in.jsonl", [{"text": FERRY}]), tmp_path / "out"
+    assert "before this import" not in run("corpus", source, "--out", out)[2]
+    left = [write_rows(out / name, []) for name in ("prose.jsonl", "vocab.tsv")]
+    errors = run("corpus", source, "--out", out)[2]
+    assert all(path.exists() and f"{path} is from before this import" in errors for path in left)
+
+
 def test_the_output_is_not_read_back_from_inside_the_source(tmp_path):
     (tmp_path / "渡口.txt").write_text(FERRY, "utf-8")
     reports = [lingxi("corpus", tmp_path, "--out", tmp_path / "out") for _ in range(2)]

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from unittest import mock
 
 import pytest
 import torch
@@ -11,6 +12,7 @@ from transformers import AutoModelForCausalLM
 
 from lingxi_core import Poet
 from lingxi_core.cli import training
+from lingxi_core.errors import LingxiError
 from lingxi_core.model.folder import Folder
 from lingxi_core.text import passage
 from lingxi_core.text.originality import KnownLines
@@ -150,6 +152,36 @@ def test_a_finished_run_is_not_trained_again(corpus, tiny, trained):
     assert (trained / "model.safetensors").stat().st_mtime_ns == before
 
 
+def test_a_finished_run_is_safe_without_its_checkpoint(corpus, tiny, trained, tmp_path):
+    copy = shutil.copytree(trained, tmp_path / "run")
+    (copy / "checkpoint.safetensors").unlink()
+    assert "holds this run, finished" in refusal("train", corpus, *tiny, "--out", copy)
+
+
+def test_a_run_keeps_its_optimiser_on_a_device_with_another_default(corpus, tmp_path):
+    words = "train", corpus, "--preset", "tiny", "--steps", 1, "--out", tmp_path
+    lingxi(*words, "--optimiser", "muon")
+    assert "Resuming" in run(*words)[2]
+    assert "another optimiser" in refusal(*words, "--optimiser", "adamw")
+
+
+def test_settings_are_read_as_people_type_them(corpus, tmp_path):
+    typed = "--preset", "Tiny", "--optimiser", "AdamW", "--steps", "１", "--batch", "1,024"
+    lingxi("train", corpus, *typed, "--out", tmp_path)
+    settings = json.loads((tmp_path / "run.json").read_text())["settings"]
+    assert (settings["optimiser"], settings["steps"], settings["batch"]) == ("adamw", 1, 1024)
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(torch.OutOfMemoryError(), "free memory"), (OSError(5, "I/O error"), "read: I/O error")],
+)
+def test_a_sound_checkpoint_is_not_called_damaged(trained, monkeypatch, error, message):
+    monkeypatch.setattr(checkpoint, "_restore_optimisers", mock.Mock(side_effect=error))
+    with pytest.raises(LingxiError, match=message):
+        checkpoint.restore(trained / "checkpoint.safetensors", Learner.read(trained), None)
+
+
 def test_a_run_is_never_overwritten_by_another(corpus, tiny, trained, exported, tmp_path):
     assert "another lr" in refusal("train", corpus, *tiny, "--lr", 0.1, "--out", trained)
     other = write_rows(tmp_path / "poems.train.jsonl", [{"text": POEMS["井"]}]).parent
@@ -168,7 +200,8 @@ def test_a_damaged_or_newer_run_is_named(corpus, tiny, trained, tmp_path):
     assert "newer Lingxi" in refusal("train", corpus, *tiny, "--out", copy)
 
 
-def test_an_export_replaces_a_model_only_when_told_to(trained, exported):
+def test_an_export_replaces_a_model_only_when_told_to(corpus, trained, exported):
+    assert "vocab.tsv: add --force" in refusal("export", trained, "--out", corpus)
     assert "--force" in refusal("export", trained, "--out", exported)
     assert "another --out" in refusal("export", exported, "--out", trained, "--force")
     assert lingxi("export", trained, "--out", exported, "--force")["format"] == "int8"
@@ -187,6 +220,11 @@ def test_an_export_replaces_a_model_only_when_told_to(trained, exported):
 )
 def test_mistakes_are_named(corpus, tmp_path, flags, message):
     assert message in refusal("train", corpus, "--out", tmp_path, *flags)
+
+
+def test_a_folder_is_no_place_for_the_vocabulary(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "it is a folder" in refusal("vocab", corpus, "--out", ".")
 
 
 def test_a_missing_extra_gets_one_sentence(corpus, tiny, tmp_path, monkeypatch):
