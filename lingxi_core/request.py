@@ -24,6 +24,7 @@ SAMPLER_OF = {knob: name for name, knob in SAMPLERS.items() if knob != "p"}
 METHODS = ("best-k", "lattice", "beam", "diverse-beam", "zbeam")
 STYLES = ("lyrical", "plain", "any")
 _STYLE_NAMES = {"抒情": "lyrical", "口语": "plain", "平实": "plain", "不限": "any"}
+_LEAST_P = 0.001
 
 Switch = Annotated[bool, BeforeValidator(fields.read_switch)]
 LineChars = Annotated[int, whole(limits.MIN_LINE_CHARS, limits.MAX_LINE_CHARS)]
@@ -47,7 +48,7 @@ class Request(BaseModel):
     # A step on the ladder of the sampler or search. A value for its own field overrides it.
     wildness: Annotated[int, whole(1, 5)] | None = None
     q: Annotated[float, number(0, 1)] | None = None
-    p: Annotated[float, number(0.001, 1)] | None = None
+    p: Annotated[float, number(_LEAST_P, 1)] | None = None
     k: Annotated[int, whole(1, 1_000_000)] | None = None
     temperature: Annotated[float, number(0.01, 100)] | None = None
     surprise: Annotated[float, number(0.1, 30)] | None = None
@@ -170,4 +171,12 @@ class Request(BaseModel):
         further = [value for value in ladder[::direction] if (value - now) * upward > 0]
         if not further:
             return None
-        return self.changed(**{self.knob: further[0]}, wildness=None, seed=None)
+        moved = {self.knob: further[0]}
+        if self.knob == "q" and self.p:
+            moved["p"] = nucleus_above(further[0], self.p - now)
+        return self.changed(**moved, wildness=None, seed=None)
+
+
+def nucleus_above(q: float, margin: float) -> float:
+    """NS-FH's p moves with its q: with p fixed, the calm steps can hardly be told apart."""
+    return min(max(round(q + margin, 9), q, _LEAST_P), 1)

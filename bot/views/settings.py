@@ -14,7 +14,8 @@ from lingxi_core.request import SAMPLERS, STYLES
 from lingxi_core.text.rhyme import CLASSES
 
 MAIN, ADVANCED, LANGUAGE = "main", "advanced", "language"
-# What an option is for, and the values that its page offers.
+# What an option is for, and the values that its page offers. A test holds them to the shipped
+# model's card: the bot cannot read the card of a worker on another machine.
 PAGES: dict[str, tuple[str, Sequence[object]]] = {
     "sampler": (
         N_("How each word is picked. ns-fh is Lingxi's own; best-k searches many poems."),
@@ -22,17 +23,17 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
     ),
     "q": (
         N_("The larger q, the more often an unexpected word is picked."),
-        (0.2, 0.3, 0.4, 0.6, 0.75),
+        (0.2, 0.3, 0.4, 0.5, 0.6),
     ),
     "p": (
         N_("Words are picked from the likeliest ones, up to this total probability."),
-        (0.8, 0.85, 0.9, 0.95, 1.0),
+        (0.6, 0.7, 0.8, 0.9, 1.0),
     ),
-    "k": (N_("Words are picked from the k likeliest."), (100, 300, 1000, 3000, 15000)),
-    "temperature": (N_("The higher, the more surprising."), (0.9, 0.95, 1.0, 1.05, 1.1)),
+    "k": (N_("Words are picked from the k likeliest."), (25, 70, 200, 1000, 15000)),
+    "temperature": (N_("The higher, the more surprising."), (0.7, 0.78, 0.85, 0.95, 1.05)),
     "surprise": (
         N_("The surprise that mirostat aims for, in bits a word."),
-        (4.5, 5.0, 6.0, 7.0, 9.0),
+        (3.5, 4.0, 4.75, 6.0, 9.0),
     ),
     "tau": (
         N_("Words are picked from the most typical ones, up to this total probability."),
@@ -44,7 +45,7 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
     ),
     "budget": (N_("How many steps a search may take. More is slower."), (500, 1000, 2000, 4000)),
     "guidance": (N_("How closely the poem keeps to its title."), (0.0, 0.25, 0.5, 1.0, 1.5)),
-    "penalty": (N_("How strongly a word is kept from coming back."), (0.0, 0.75, 1.5, 3.0)),
+    "penalty": (N_("How strongly a word is kept from coming back."), (0.0, 1.0, 2.0, 3.0)),
     "lines": (N_("How many lines a poem has, from 2 to 32."), (2, 4, 6, 8, 12, 14, 16, 24, 32)),
     "style": (N_("Lyrical leans on images; plain is close to speech."), STYLES),
     "longest": (N_("The most characters that a line may have."), (8, 10, 12, 16, 20)),
@@ -63,7 +64,7 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
     ),
     "rhyme_threshold": (
         N_("A last word is replaced only if the perplexity stays below this."),
-        (50.0, 100.0, 250.0, 500.0, 1000.0),
+        (50.0, 100.0, 260.0, 500.0, 1000.0),
     ),
 }
 _ON_MAIN = ("lines", "style", "rhyme")

@@ -6,7 +6,7 @@ from typing import Any
 from lingxi_core import limits
 from lingxi_core.errors import InputError
 from lingxi_core.model.card import Card
-from lingxi_core.request import SAMPLER_OF, SAMPLERS, Request
+from lingxi_core.request import SAMPLER_OF, SAMPLERS, Request, nucleus_above
 
 Options = dict[str, Any]
 _BUDGET_A_LINE = 200
@@ -44,7 +44,8 @@ def _sampler(request: Request, card: Card) -> Options:
     if sampler != "ns-fh":
         return {"sampler": sampler, SAMPLERS[sampler]: _step(request, card, SAMPLERS[sampler])}
     q = min(_step(request, card, "q"), request.p or 1) if request.q is None else request.q
-    return {"sampler": sampler, "q": q, "p": max(float(card.defaults["p"]), q)}
+    margin = float(card.defaults["p"]) - _step(Request(), card, "q")
+    return {"sampler": sampler, "q": q, "p": nucleus_above(q, margin)}
 
 
 def _implied_sampler(request: Request) -> str | None:

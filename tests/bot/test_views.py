@@ -9,6 +9,8 @@ from bot.playground.text import caption_text, message_text
 from bot.storage.records import Choices, Purpose
 from bot.views import choices, poems, revising, saved, settings
 from lingxi_core import limits
+from lingxi_core.model.card import Card
+from lingxi_core.model.folder import CARD, SHIPPED
 from tests.bot.samples import draft, stored
 
 TITLE = "<b>&_🌸" + "𠮷" * 34
@@ -84,3 +86,11 @@ def test_every_value_that_the_panel_offers_can_be_set_and_is_then_ticked():
         for value in values:
             view = settings.panel(_, name, merge({}, {name: str(value)}), None)
             assert sum("✓" in key.text for row in view.keyboard for key in row) == 1
+
+
+def test_the_panel_offers_the_shipped_ladders_and_defaults():
+    card = Card.read(SHIPPED / CARD)
+    offered = {name: tuple(values) for name, (_about, values) in settings.PAGES.items()}
+    assert {knob: offered[knob] for knob in card.ladders} == card.ladders
+    for name in ("sampler", "guidance", "penalty", "style", "lines", "rhyme_threshold"):
+        assert card.defaults[name] in offered[name]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from lingxi_core import InputError, Request
 from lingxi_core.decoding.defaults import resolve
+from lingxi_core.model.card import Card
 from tests.lingxi_core.table import TABLE_CARD, resolved
 
 
@@ -76,9 +77,31 @@ def test_any_options_are_refused_in_a_sentence_or_survive_json(options):
 
 def test_q_and_p_make_room_for_each_other():
     assert (resolved().q, resolved().p) == (TABLE_CARD.ladders["q"][2], TABLE_CARD.defaults["p"])
-    assert resolved(q=0.95).p == 0.95
+    assert resolved(q=0.95).p == 1
     assert resolved(p=0.1).q == 0.1
     assert resolved(sampler="nucleus", q=0.9, p=0.3).p == 0.3
+
+
+@pytest.mark.parametrize("own", [{"wildness": 2}, {"q": 0.3}])
+def test_p_keeps_its_distance_above_q(own):
+    card = Card(defaults=own | {"p": 0.5}, ladders={"q": (0.1, 0.3, 0.4, 0.5, 0.9)})
+    requests = [resolve(Request(wildness=n), card.over(TABLE_CARD)) for n in (1, 2, 5)]
+    assert [(request.q, request.p) for request in requests] == [(0.1, 0.3), (0.3, 0.5), (0.9, 1)]
+
+
+def test_a_step_gives_the_same_settings_however_it_is_reached():
+    ladder = TABLE_CARD.ladders["q"]
+    steps = [resolved(wildness=step).changed(seed=None) for step in range(1, 6)]
+    assert [step.stepped(+1, ladder) for step in steps] == [*steps[1:], None]
+    assert [step.stepped(-1, ladder) for step in steps] == [None, *steps[:-1]]
+    assert [resolved(q=q).changed(seed=None) for q in ladder] == steps
+
+
+def test_a_p_set_by_hand_moves_with_q_within_its_range():
+    ladder = (0, 0.2, 0.4, 0.6, 0.8)
+    assert resolved(q=0.4, p=0.5).stepped(+1, ladder).p == 0.7
+    assert resolved(q=0.4, p=0.9).stepped(+1, ladder).p == 1
+    assert resolved(q=0.2, p=0.2).stepped(-1, ladder).p == 0.001
 
 
 def test_a_setting_names_its_sampler():
