@@ -43,6 +43,11 @@ class Materials:
         words = Blocklist([*Blocklist.read(blocklist.DEFAULT).words, *own])
         return cls(lexicon, folder.known_lines, folder.context, common, words)
 
+    @property
+    def room(self) -> int:
+        """The tokens that a prompt and its poem may take."""
+        return self.context - TITLE_TOKENS - 1
+
 
 class Layout:
     def __init__(self, request: Request, materials: Materials) -> None:
@@ -61,10 +66,7 @@ class Layout:
         self._encode()
         self.due = self._plan_keywords()
         self._check_acrostic()
-        if self.spare(len(self.prompt) + len(self.opening), self.first) < 0:
-            raise InputError(
-                "That is more than the model can hold: ask for fewer or shorter lines."
-            )
+        check_room(self.spare(len(self.prompt) + len(self.opening), self.first))
 
     def _encode(self) -> None:
         request, lexicon = self.request, self.materials.lexicon
@@ -106,13 +108,18 @@ class Layout:
     def spare(self, spent: int, number: int) -> int:
         """The tokens left in the context, once this line and the later ones have their least."""
         later = sum(self.least(n) + _LINE_OVERHEAD for n in range(number, self.stop))
-        return self.materials.context - TITLE_TOKENS - 1 - spent - later
+        return self.materials.room - spent - later
 
     def most_tokens(self) -> int:
         """In one passage, from its prompt to the title after it."""
         lines = (self.stop - self.first) * (self.longest + _LINE_OVERHEAD + 1)
         whole = len(self.prompt) + len(self.opening) + lines + TITLE_TOKENS + 1
         return min(whole, self.materials.context)
+
+
+def check_room(spare: int) -> None:
+    if spare < 0:
+        raise InputError("That is more than the model can hold: ask for fewer or shorter lines.")
 
 
 def _around(given: tuple[str, ...], line: int | None) -> tuple[tuple[str, ...], tuple[str, ...]]:

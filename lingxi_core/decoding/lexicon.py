@@ -45,7 +45,7 @@ class Lexicon:
         is_word = np.arange(len(self.tokens)) >= FIRST_WORD
         self._lengths = np.array([len(token) for token in self.tokens])
         self._firsts = np.array([ord(token[0]) for token in self.tokens])
-        self._han = is_word & (self._firsts >= 0x4E00) & (self._firsts <= 0x9FFF)
+        self._han = is_word & np.array([bool(HAN.match(token)) for token in self.tokens])
         self._symbols = is_word & ~self._han
         self._longest = int(self._lengths[is_word].max())
         self._cached = lru_cache(maxsize=256)(self._build)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from lingxi_core.decoding import revising, titles
 from lingxi_core.decoding.asks import Node, Steps
 from lingxi_core.decoding.form import Form
-from lingxi_core.decoding.layout import TITLE_TOKENS, Layout, Materials
+from lingxi_core.decoding.layout import Layout, Materials, check_room
 from lingxi_core.decoding.sampling import Writer
 from lingxi_core.decoding.search import search
 from lingxi_core.decoding.walk import Path, Walk
-from lingxi_core.errors import InputError
 from lingxi_core.request import Request
 from lingxi_core.result import Poem, Progress, Result
 from lingxi_core.text import passage
@@ -74,8 +73,7 @@ def _lines(empty: Result, walk: Walk) -> Steps[Result]:
 def _plan_titles(empty: Result, materials: Materials) -> Task:
     request, lexicon = empty.request, materials.lexicon
     ids = [*passage.prompt("any"), *passage.body(lexicon.vocabulary, request.given)]
-    if len(ids) + TITLE_TOKENS + 1 > materials.context:
-        raise InputError("That is more than the model can hold: ask for fewer or shorter lines.")
+    check_room(materials.room - len(ids))
 
     def decoder() -> Steps[Result]:
         names = yield from titles.name(materials, Node().extend(ids), request.top)
