@@ -8,11 +8,12 @@ from importlib.metadata import version
 from lingxi_core.decoding.defaults import resolve
 from lingxi_core.decoding.layout import Materials
 from lingxi_core.errors import InputError
+from lingxi_core.evaluation import fingerprints
 from lingxi_core.evaluation.journal import Journal
 from lingxi_core.evaluation.probes import Probe
 from lingxi_core.evaluation.trials import Record, Run, Setting, Trial
 from lingxi_core.model.device import load_network, start_engine
-from lingxi_core.model.folder import CARD, Folder
+from lingxi_core.model.folder import Folder
 from lingxi_core.model.job import Job
 
 # Trials that are run and saved together: enough to fill the engine, and little to lose.
@@ -28,7 +29,8 @@ class Lab:
         self._card, self._materials, self._journal = folder.card, Materials.of(folder), journal
         self.conditions = {
             "lingxi": version("lingxi"),
-            "model": _fingerprint(folder),
+            "code": fingerprints.of_code(),
+            "model": fingerprints.of_model(folder),
             "device": network.device.type,
             "precision": network.precision,
         }
@@ -82,13 +84,3 @@ def _batch_size(trial: Trial) -> int:
     if trial.alone:
         return 1
     return _RANKED_SEARCHES if (trial.kind, trial.request.task) == ("poem", "search") else _BATCH
-
-
-def _fingerprint(folder: Folder) -> str:
-    """Of the model's files. The card's part is in each resolved request, but for one number."""
-    digest = hashlib.sha256(str(folder.card.last_common_id).encode())
-    for path in sorted(folder.path.iterdir()):
-        if path.suffix in (".json", ".safetensors", ".tsv", ".bloom") and path.name != CARD:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]

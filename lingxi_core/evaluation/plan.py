@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lingxi_core import limits
 from lingxi_core.evaluation.references import FEWEST, Reference
 from lingxi_core.evaluation.trials import Setting, Trial
 from lingxi_core.model.folder import Folder
@@ -15,6 +16,8 @@ HUMAN = "human"
 LINES = 8
 # A trial's samples take the seeds that follow its own.
 _SEEDS_A_TRIAL = 100
+# What a passage needs of the context: for its prompt and its title, and for a short line.
+_PROMPT_TOKENS, _LINE_TOKENS = 48, 10
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,18 @@ class Plan:
     def few_titles(self) -> int:
         return max(math.ceil(0.4 * self.titles), FEWEST)
 
+    @property
+    def most_lines(self) -> int:
+        """That the model's context has room for."""
+        room = (self.folder.context - _PROMPT_TOKENS) // _LINE_TOKENS
+        return max(min(room, limits.MAX_LINES), limits.MIN_LINES)
+
     def requests(
         self, count: int, each: Callable[[int], dict[str, Any]] = lambda _: {}, **options: Any
     ) -> list[Request]:
         """Every setting has the same titles and seeds, so that they can be compared in pairs."""
         return [
-            Request(**{"title": poem.title, "seed": self._seed(n)} | options | each(n))
+            self._request({"title": poem.title, "seed": self._seed(n)} | options | each(n))
             for n, poem in enumerate(self.references[:count])
         ]
 
@@ -53,6 +62,11 @@ class Plan:
             if poem.lines
         ]
         return [Setting(HUMAN, "", read)] if read else []
+
+    def _request(self, options: dict[str, Any]) -> Request:
+        request = Request(**options)
+        too_long = request.lines and request.lines > self.most_lines
+        return request.changed(lines=self.most_lines) if too_long else request
 
     def _seed(self, number: int) -> int:
         return (self.seed * 1_000_000 + number) * _SEEDS_A_TRIAL

@@ -103,7 +103,12 @@ class Probe:
         else:
             chosen = luck.sample(poems, min(len(poems), KEPT))
             texts = [Text(lines=poem.lines, tokens=poem.body) for poem in chosen]
-        return Record(texts=tuple(texts), found=found, expansions=explorer.expansions)
+        return Record(
+            texts=tuple(texts),
+            found=found,
+            expansions=explorer.expansions,
+            rescued=explorer.rescued,
+        )
 
     def _reread(self, text: Text) -> Steps[Text]:
         """Under one prompt, whoever wrote it: any style, its title and its number of lines."""

@@ -52,6 +52,8 @@ class Record(_Frozen):
     expansions: int = 0
     # Model calls that had to follow one another.
     rounds: int = 0
+    # Whether best-k had to follow one path greedily so as to finish.
+    rescued: bool = False
     cpu_seconds: float = 0.0
 
 

@@ -46,6 +46,7 @@ def best_k(
         if finished or spent < _PATIENCE * allowance:
             group = _pop_group(explorer, heap, allowance - spent)
         else:
+            explorer.rescued = True
             group = [heap.pop(max(range(len(heap)), key=lambda i: (heap[i].time, -i)))]
         options = yield from explorer.frontier([entry.path for entry in group])
         for entry, choices in zip(group, options, strict=True):

@@ -22,6 +22,8 @@ class Explorer:
         self.random = random.Random(self.request.seed)
         self.budget = self.request.budget or 0
         self.expansions = 0
+        # Whether best-k had to leave its own order so as to finish.
+        self.rescued = False
         self._report = report
 
     @property

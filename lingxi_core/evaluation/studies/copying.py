@@ -8,7 +8,7 @@ from lingxi_core.evaluation.figures import row
 from lingxi_core.evaluation.intervals import share
 from lingxi_core.evaluation.plan import LINES, Plan, trials
 from lingxi_core.evaluation.tables import Figures, Table
-from lingxi_core.evaluation.trials import Run, Setting
+from lingxi_core.evaluation.trials import Record, Run, Setting
 from lingxi_core.poem_files import read_poems
 from lingxi_core.text.normalise import canonical, han_only
 from lingxi_core.text.originality import SHORTEST_LINE
@@ -32,7 +32,7 @@ def settings(plan: Plan) -> list[Setting]:
 
 
 def tables(runs: list[Run], plan: Plan) -> list[Table]:
-    lines = [[han_only(line) for text in run.texts for line in text.verses] for run in runs]
+    lines = [[line for record in run.records for line in _lines(record)] for run in runs]
     if plan.corpus:
         known: Container[str] = _found_in(plan.corpus, {line for some in lines for line in some})
         caption = "Lines copied from the corpus"
@@ -43,6 +43,11 @@ def tables(runs: list[Run], plan: Plan) -> list[Table]:
         for run, some in zip(runs, lines, strict=True)
     ]
     return [Table("copying", caption, rows, ("long_copied", "short_copied"))]
+
+
+def _lines(record: Record) -> set[str]:
+    """Each once, however often a poem loops on it or a search's poems share it."""
+    return {han_only(line) for text in record.texts for line in text.verses}
 
 
 def _figures(lines: list[str], known: Container[str], exact: bool) -> Figures:

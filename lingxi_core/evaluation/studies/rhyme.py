@@ -26,7 +26,8 @@ def settings(plan: Plan) -> list[Setting]:
         for limit in sorted({_PAPERS_THRESHOLD, own, 4 * own})
     ]
     free = Setting(_FREE, "", poems(None))
-    return [*plan.human(free.trials), free, *replaced, Setting("cues", "", poems("cue"))]
+    cued = Setting("cues", "a miss is mended", poems("cue"))
+    return [*plan.human(free.trials), free, *replaced, cued]
 
 
 def tables(runs: list[Run], plan: Plan) -> list[Table]:

@@ -1,5 +1,6 @@
 """The Lingxi paper's sweep: every sampler bare, over the paper's own grid."""
 
+import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
@@ -54,6 +55,11 @@ def _ent4(text: Text) -> float | None:
     return metrics.ngram_entropy(text.tokens, 4) if len(text.tokens) == OPENING_TOKENS else None
 
 
+def _ent4_under_4(text: Text) -> bool | None:
+    entropy = _ent4(text)
+    return None if entropy is None else entropy < 4
+
+
 def _rhyme_entropy(text: Text) -> float | None:
     lines = text.verses[:_RHYME_LINES]
     return metrics.rhyme_entropy(lines) if len(lines) == _RHYME_LINES else None
@@ -68,9 +74,11 @@ _STATISTICS: dict[str, Callable[[Sequence[Text]], float]] = {
     "zipf": lambda texts: metrics.zipf(text.tokens for text in texts),
     "ent4": _average(_ent4),
     "self_bleu5": lambda texts: metrics.self_bleu([text.tokens for text in texts], 5),
+    "ent4_under_4": _average(_ent4_under_4),
     "repeats": _average(figures.repeats),
     "rhyme_entropy": _average(_rhyme_entropy),
 }
+_COMPARED = tuple(name for name in _STATISTICS if name != "surprise")
 # For each statistic, its `replicates`.
 Point = dict[str, list[float]]
 
@@ -80,39 +88,40 @@ def tables(runs: list[Run], plan: Plan) -> list[Table]:
     curves: dict[str, list[Point]] = {}
     for run, point in zip(runs, points, strict=True):
         curves.setdefault(run.method, []).append(point)
-    compared = tuple(name for name in _STATISTICS if name != "surprise")
-    gaps = [
-        Row(name, "", len(runs[0].trials), {m: _gap(curve, curves[_BASE], m) for m in compared})
-        for name, curve in curves.items()
-        if name not in (HUMAN, _BASE)
-    ]
+    others = (name for name in curves if name not in (HUMAN, _BASE))
+    gaps = [_gaps(name, curves[name], curves[_BASE], len(runs[0].trials)) for name in others]
     rows = [figures.row(run, _figures(run, p)) for run, p in zip(runs, points, strict=True)]
-    plotted = ("zipf", "ent4", "self_bleu5", "ent4_under_4", "repeats", "rhyme_entropy")
     return [
-        Table("samplers", "The samplers' trade-off curves", rows, plotted, against="perplexity"),
-        Table("gaps", "Difference from nucleus sampling at the same perplexity", gaps, compared),
+        Table("samplers", "The samplers' trade-off curves", rows, _COMPARED, against="perplexity"),
+        Table("gaps", "Difference from nucleus sampling at the same perplexity", gaps, _COMPARED),
     ]
 
 
 def _figures(run: Run, point: Point) -> Figures:
-    entropies = [value for text in run.texts if (value := _ent4(text)) is not None]
     return {
         "perplexity": figures.perplexity(run),
         "zipf": jackknife(point["zipf"]),
-        "ent4": mean(entropies),
+        "ent4": mean(map(_ent4, run.texts)),
         "self_bleu5": jackknife(point["self_bleu5"]).within(0, 1),
-        "ent4_under_4": share(value < 4 for value in entropies),
+        "ent4_under_4": share(map(_ent4_under_4, run.texts)),
         **figures.repetition(run),
         "rhyme_entropy": mean(map(_rhyme_entropy, run.texts)),
     }
 
 
-def _gap(curve: list[Point], base: list[Point], name: str) -> Estimate:
-    """How far one curve lies above another, on average, where both have the same perplexity."""
+def _gaps(method: str, curve: list[Point], base: list[Point], titles: int) -> Row:
+    """The row says which perplexities it spans, since two that span others do not compare."""
     reach = [point["surprise"][0] for point in base]
     shared = [point for point in curve if min(reach) <= point["surprise"][0] <= max(reach)]
     if not shared:
-        return Estimate()
+        return Row(method, "", titles, {})
+    span = [math.exp(point["surprise"][0]) for point in shared]
+    setting = f"{len(shared)} of {len(curve)}, perplexity {min(span):.0f} to {max(span):.0f}"
+    return Row(method, setting, titles, {name: _gap(shared, base, name) for name in _COMPARED})
+
+
+def _gap(shared: list[Point], base: list[Point], name: str) -> Estimate:
+    """How far one curve lies above another, on average, where both have the same perplexity."""
 
     def replicate(n: int) -> float:
         xs, ys = zip(*sorted((point["surprise"][n], point[name][n]) for point in base), strict=True)

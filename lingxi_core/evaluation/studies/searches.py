@@ -1,4 +1,4 @@
-"""The talk's comparison: each method bare, on short poems, with the same budget."""
+"""The talk's comparison: each method bare, on short poems, within one budget."""
 
 from typing import Any
 
@@ -16,16 +16,20 @@ _SAMPLES, _BUDGET = 10, 300
 # The outputs of one title over which diversity and perplexity are taken.
 POOL = 5
 _SEARCH = {"task": "search", "budget": _BUDGET}
+# The talk's algorithm expands the k best nodes. Ours by default draws them from a larger pool.
+_BEST_K = _SEARCH | {"group": 5, "pool": 5}
 _METHODS: dict[tuple[str, str], dict[str, Any]] = {
     ("beam", ""): _SEARCH | {"method": "beam"},
     ("diverse beam", ""): _SEARCH | {"method": "diverse-beam"},
     ("sampling", "nucleus p=0.8"): {"sampler": "nucleus", "p": 0.8},
     ("sampling", "typical tau=0.5"): {"sampler": "typical", "tau": 0.5},
-    ("best-k", ""): _SEARCH,
-    ("best-k", "mean score"): _SEARCH | {"scoring": "mean"},
-    ("best-k", "no parallel exploration"): _SEARCH | {"group": 1},
-    ("best-k", "no temporal decay"): _SEARCH | {"kappa": 0},
-    ("best-k", "no heap pruning"): _SEARCH | {"heap": 10_000, "gamma": 0},
+    ("best-k", ""): _BEST_K,
+    ("best-k", "mean score"): _BEST_K | {"scoring": "mean"},
+    ("best-k", "5 drawn from the best 10"): _BEST_K | {"pool": 10},
+    ("best-k", "no parallel exploration"): _BEST_K | {"group": 1, "pool": 1},
+    ("best-k", "no temporal decay"): _BEST_K | {"kappa": 0},
+    ("best-k", "no heap pruning"): _BEST_K | {"heap": 10_000, "gamma": 0},
+    ("best-k", "no heap limit"): _BEST_K | {"heap": 10_000},
     ("zbeam", ""): _SEARCH | {"method": "zbeam"},
     ("lattice", "rcb"): _SEARCH | {"method": "lattice", "merge": "rcb"},
     ("lattice", "zip"): _SEARCH | {"method": "lattice", "merge": "zip"},
@@ -73,6 +77,8 @@ def _diversity(run: Run) -> Figures:
     return {
         "found": figures.found(run),
         "unfinished": share(not record.texts for record in run.records),
+        "rescued": share(record.rescued for record in run.records if run.method == "best-k"),
+        "pooled": share(len(record.texts) >= POOL for record in run.records),
         "distinct1": mean(metrics.distinct(pool, 1) for pool in pools).within(0, 1),
         "distinct2": mean(metrics.distinct(pool, 2) for pool in pools).within(0, 1),
         "self_bleu4": mean(metrics.self_bleu(pool, 4) for pool in pools).within(0, 1),

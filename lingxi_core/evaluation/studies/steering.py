@@ -8,7 +8,7 @@ from lingxi_core.evaluation.plan import LINES, Plan
 from lingxi_core.evaluation.tables import Figures, Table
 from lingxi_core.evaluation.trials import Run, Setting, Trial
 
-_VALUES = {"guidance": (0, 0.25, 0.5, 1, 2), "penalty": (0, 0.75, 1.5, 3)}
+_VALUES = {"guidance": (0, 0.25, 0.5, 1, 2), "penalty": (0, 1, 2, 3)}
 _RIVALS = 9
 
 
@@ -35,16 +35,21 @@ def settings(plan: Plan) -> list[Setting]:
 
 def tables(runs: list[Run], plan: Plan) -> list[Table]:
     rows = [figures.row(run, _figures(run)) for run in runs]
-    plotted = ("named", "fit", "title_uses", "perplexity", "repeats", "loops")
+    plotted = ("named", "named_unsaid", "opens_with_title", "perplexity", "repeats", "loops")
     return [Table("steering", "Guidance and the repeat penalty", rows, plotted)]
 
 
 def _figures(run: Run) -> Figures:
-    uses = ("\n".join(lines).count(r.title) for r, lines in figures.asked(run) if r.title)
+    pairs = zip(run.trials, run.records, strict=True)
+    poems = [(t.request.title, text) for t, r in pairs for text in r.texts if t.request.title]
+    uses = [("\n".join(text.lines).count(title), text) for title, text in poems]
     return {
         "named": share(text.named for text in run.texts),
+        # A poem that spells its title out is named whether or not it is about it.
+        "named_unsaid": share(text.named for count, text in uses if not count),
         "fit": mean(text.fit for text in run.texts),
-        "title_uses": mean(uses).within(0),
+        "title_uses": mean(count for count, _ in uses).within(0),
+        "opens_with_title": share(text.verses[0].startswith(title) for title, text in poems),
         "perplexity": figures.perplexity(run),
         **figures.repetition(run),
     }

@@ -8,6 +8,7 @@ from pytest import approx
 
 from lingxi_core import Poet, Request
 from lingxi_core.errors import LingxiError
+from lingxi_core.evaluation import fingerprints
 from lingxi_core.evaluation.journal import NAME, Journal
 from lingxi_core.evaluation.lab import Lab
 from lingxi_core.evaluation.trials import OPENING_TOKENS, Setting, Trial
@@ -60,7 +61,7 @@ def test_a_decoder_that_gives_up_leaves_an_empty_record(run):
     assert run(kind="poem", request=request).texts == ()
 
 
-def test_a_record_is_reused_only_for_the_same_model_and_defaults(small_model, tmp_path):
+def test_a_record_serves_only_its_model_defaults_and_code(small_model, tmp_path, monkeypatch):
     def saved_after_a_run():
         with opened(model, tmp_path) as run:
             run(kind="poem", request=Request(title="秋天", seed=1, lines=2))
@@ -69,11 +70,25 @@ def test_a_record_is_reused_only_for_the_same_model_and_defaults(small_model, tm
 
     model = shutil.copytree(small_model, tmp_path / "model")
     assert [saved_after_a_run(), saved_after_a_run()] == [1, 1]
-    (model / "card.json").write_text('{"defaults": {"guidance": 1}}')
+    (model / "card.json").write_text('{"defaults": {"guidance": 3}}')
     assert saved_after_a_run() == 2
     weights = model / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-4] + bytes(4))
     assert saved_after_a_run() == 3
+    code = shutil.copytree(
+        fingerprints._PACKAGE, tmp_path / "code", ignore=shutil.ignore_patterns("poet", "*.pyc")
+    )
+    monkeypatch.setattr(fingerprints, "_PACKAGE", code)
+    assert saved_after_a_run() == 3
+    (code / "decoding/search/beam.py").write_text("# another beam search")
+    assert saved_after_a_run() == 4
+
+
+def test_a_search_says_when_it_had_to_be_rescued(run):
+    request = Request(task="search", title="秋天", seed=1, raw=True, gamma=0, lines=2, length=3)
+    roomy, tight = (run(kind="outputs", request=request.changed(budget=n)) for n in (200, 20))
+    assert roomy.found and tight.found
+    assert (roomy.rescued, tight.rescued) == (False, True)
 
 
 def test_a_journal_that_cannot_be_used_is_named(tmp_path):

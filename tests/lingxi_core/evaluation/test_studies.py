@@ -4,15 +4,28 @@ import json
 import math
 import random
 from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from pytest import approx
 
 from lingxi_core import Request
+from lingxi_core.decoding.defaults import resolve
+from lingxi_core.decoding.layout import Layout, Materials
 from lingxi_core.decoding.search.graph import FINISH, START, Arc, Graph
 from lingxi_core.evaluation.paths import random_paths
 from lingxi_core.evaluation.plan import Plan
-from lingxi_core.evaluation.studies import alternatives, copying, form, ladders, samplers
+from lingxi_core.evaluation.references import common_titles
+from lingxi_core.evaluation.studies import (
+    alternatives,
+    copying,
+    form,
+    ladders,
+    samplers,
+    searches,
+    steering,
+)
 from lingxi_core.evaluation.trials import Record, Run, Text, Trial
 
 POEM = ["璐边的月光", "风吹过大海", "我回到故乡", "等一个人来"]
@@ -80,6 +93,48 @@ def test_a_sampler_is_compared_with_nucleus_at_its_own_perplexity():
     ]
     _, gaps = samplers.tables(runs, None)
     assert values(gaps, "repeats") == approx([-0.25])
+    assert gaps.rows[0].setting == "1 of 2, perplexity 20 to 20"
+
+
+def test_each_ablation_changes_best_k_in_its_own_part_alone(folder):
+    settings = searches.settings(Plan(folder, common_titles(3), 3, 3))
+    used = {
+        setting.value: resolve(setting.trials[0].request, folder.card).model_dump()
+        for setting in settings
+        if setting.method == "best-k"
+    }
+    whole = used.pop("")
+    assert whole["group"] == whole["pool"] > 1
+    assert {name: {k for k in whole if its[k] != whole[k]} for name, its in used.items()} == {
+        "mean score": {"scoring"},
+        "5 drawn from the best 10": {"pool"},
+        "no parallel exploration": {"group", "pool"},
+        "no temporal decay": {"kappa"},
+        "no heap pruning": {"heap", "gamma"},
+        "no heap limit": {"heap"},
+    }
+
+
+def test_a_poem_that_says_its_title_is_told_from_one_that_is_about_it():
+    poems = [
+        (["秋天来了", "秋天"], True),
+        (["又是秋天"], True),
+        (["落叶"], True),
+        (["火车"], False),
+    ]
+    records = [Record(texts=[Text(lines=lines, tokens=(), named=n)]) for lines, n in poems]
+    trials = [Trial(kind="poem", request=Request(title="秋天"))] * 4
+    [table] = steering.tables([Run("guidance", "1", trials, records)], None)
+    names = ("named", "named_unsaid", "title_uses", "opens_with_title")
+    assert [values(table, name) for name in names] == [[0.75], [0.5], [0.75], [0.25]]
+
+
+@pytest.mark.parametrize("study", [samplers, form])
+def test_a_model_with_the_papers_short_context_is_asked_for_fewer_lines(study, folder):
+    plan = Plan(SimpleNamespace(context=128), common_titles(8), 8, 3)
+    materials = replace(Materials.of(folder), context=128)
+    requests = [trial.request for one in study.settings(plan) for trial in one.trials]
+    assert max(Layout(resolve(r, folder.card), materials).lines for r in requests) == 8
 
 
 def test_alternatives_are_held_to_their_targets():
@@ -102,9 +157,10 @@ def test_alternatives_are_held_to_their_targets():
 def test_copies_are_found_whatever_their_marks_and_script(tmp_path, folder):
     corpus = tmp_path / "corpus.jsonl"
     corpus.write_text(json.dumps({"title": "燈", "text": "那盞燈，在雨裡亮了一整夜\n門一直開著"}))
-    lines = ("那盏灯在雨里，亮了一整夜", "那盏灯在风里亮了一整夜", "门一直开着", "灯")
+    long = ("那盏灯在雨里，亮了一整夜", "那盏灯在风里亮了一整夜")
+    lines = (*long, "门一直开着", "门开着一条缝", "门一直开着", "灯")
     [table] = copying.tables([run("a", [text(lines)])], Plan(folder, [], 3, 3, corpus=corpus))
-    assert (values(table, "long_copied"), values(table, "short_copied")) == ([0.5], [1])
+    assert (values(table, "long_copied"), values(table, "short_copied")) == ([0.5], [0.5])
 
 
 def test_every_path_of_a_lattice_is_drawn_as_often_as_any_other():

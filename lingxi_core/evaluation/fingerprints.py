@@ -1,0 +1,33 @@
+"""What a record depends on besides its trial: the model's files, and the code that ran it."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from lingxi_core.model.folder import CARD, Folder
+
+_PACKAGE = Path(__file__).parents[1]
+_DECODING_CODE = (
+    *("decoding/**/*.py", "model/*.py", "text/*.py", "text/*.txt", "request.py"),
+    *("evaluation/paths.py", "evaluation/probes.py", "evaluation/trials.py"),
+)
+
+
+def of_model(folder: Folder) -> str:
+    """The card's part is in each resolved request, but for one number."""
+    kinds = (".json", ".safetensors", ".tsv", ".bloom")
+    files = (path for path in folder.path.iterdir() if path.suffix in kinds and path.name != CARD)
+    return _digest(files, str(folder.card.last_common_id))
+
+
+def of_code() -> str:
+    """Someone who is editing a decoder must not be shown the old one's poems."""
+    return _digest(path for pattern in _DECODING_CODE for path in _PACKAGE.glob(pattern))
+
+
+def _digest(files: Iterable[Path], start: str = "") -> str:
+    digest = hashlib.sha256(start.encode())
+    for path in sorted(files):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
