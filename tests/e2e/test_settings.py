@@ -55,8 +55,8 @@ def test_the_panel_in_plain_and_advanced_mode(chat):
     assert footer(ask(chat, "渡口")).startswith("temperature temperature=0.85")
 
     threshold = after_press(chat, after_press(chat, page, "返回"), "换韵阈值")
-    advanced = after_press(chat, after_press(chat, threshold, "250"), "返回")
-    assert "换韵阈值：250" in advanced.text
+    advanced = after_press(chat, after_press(chat, threshold, "260"), "返回")
+    assert "换韵阈值：260" in advanced.text
     reset = after_press(chat, after_press(chat, advanced, "返回"), "恢复默认")
     assert reset.id == panel.id
     assert reset.text == answer_to(chat.telegram.private_chat(), "/settings").text
