@@ -56,16 +56,26 @@ def self_bleu(texts: Sequence[Tokens], n: int) -> float:
 
 def _precisions(texts: Sequence[Tokens], order: int) -> list[float]:
     counted = [ngrams(text, order) for text in texts]
-    # Its two highest counts in any text. Clipping a count to the others' highest gives the
-    # same as clipping it to the second of these.
-    highest: dict[Gram, list[int]] = {}
-    for counts in counted:
-        for gram, count in counts.items():
-            highest[gram] = sorted([*highest.get(gram, [0]), count])[-2:]
-    matches = (sum(min(n, highest[gram][0]) for gram, n in counts.items()) for counts in counted)
+    # Clipping a count to the others' highest gives the same as clipping it to the second highest.
+    second = _second_highest(counted)
+    counted = counted[:_BLEU_TEXTS]
+    matches = (sum(min(c[gram], second[gram]) for gram in c if gram in second) for c in counted)
     # With no word in common the score is 0, and is not smoothed.
     least = _EPSILON if order > 1 else 0
     return [(m or least) / max(c.total(), 1) for m, c in zip(matches, counted, strict=True)]
+
+
+def _second_highest(counted: Iterable[Counter[Gram]]) -> dict[Gram, int]:
+    """Of each gram's counts, for those in more than one text."""
+    first: dict[Gram, int] = {}
+    second: dict[Gram, int] = {}
+    for counts in counted:
+        for gram, count in counts.items():
+            if highest := first.get(gram):
+                second[gram] = max(second.get(gram, 0), min(count, highest))
+            if not highest or count > highest:
+                first[gram] = count
+    return second
 
 
 def _brevity(length: int, others: Iterable[int]) -> float:

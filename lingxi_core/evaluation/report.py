@@ -20,7 +20,9 @@ def evaluate(study: str, plan: Plan, lab: Lab, out: Path) -> list[Table]:
     tables: list[Table] = []
     for part in STUDIES[study]:
         name = part.__name__.rpartition(".")[2]
-        tables += part.tables(list(_runs(name, part.settings(plan), lab)), plan)
+        runs = list(_runs(name, part.settings(plan), lab))
+        print(f"{name}: working out the figures", file=sys.stderr, flush=True)
+        tables += part.tables(runs, plan)
     for table in tables:
         _write(out / f"{table.name}.csv", as_csv(table).encode())
         if _has_plot(table):

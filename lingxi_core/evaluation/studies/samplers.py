@@ -10,6 +10,7 @@ import numpy as np
 from lingxi_core import limits
 from lingxi_core.evaluation import figures, metrics
 from lingxi_core.evaluation.intervals import Estimate, jackknife, mean, replicates, share
+from lingxi_core.evaluation.metrics import Tokens
 from lingxi_core.evaluation.plan import HUMAN, Plan, trials
 from lingxi_core.evaluation.tables import Figures, Row, Table
 from lingxi_core.evaluation.trials import OPENING_TOKENS, Run, Setting, Text, Trial
@@ -65,26 +66,33 @@ def _rhyme_entropy(text: Text) -> float | None:
     return metrics.rhyme_entropy(lines) if len(lines) == _RHYME_LINES else None
 
 
-def _average(measure: Callable[[Text], float | None]) -> Callable[[Sequence[Text]], float]:
-    return lambda texts: mean(map(measure, texts)).value
-
-
-_STATISTICS: dict[str, Callable[[Sequence[Text]], float]] = {
-    "surprise": _average(lambda text: text.surprise),
-    "zipf": lambda texts: metrics.zipf(text.tokens for text in texts),
-    "ent4": _average(_ent4),
-    "self_bleu5": lambda texts: metrics.self_bleu([text.tokens for text in texts], 5),
-    "ent4_under_4": _average(_ent4_under_4),
-    "repeats": _average(figures.repeats),
-    "rhyme_entropy": _average(_rhyme_entropy),
+_OF_A_POEM: dict[str, Callable[[Text], float | None]] = {
+    "surprise": lambda text: text.surprise,
+    "ent4": _ent4,
+    "ent4_under_4": _ent4_under_4,
+    "repeats": figures.repeats,
+    "rhyme_entropy": _rhyme_entropy,
 }
-_COMPARED = tuple(name for name in _STATISTICS if name != "surprise")
+_OF_ALL_POEMS: dict[str, Callable[[Sequence[Tokens]], float]] = {
+    "zipf": metrics.zipf,
+    "self_bleu5": lambda texts: metrics.self_bleu(texts, 5),
+}
+_COMPARED = ("zipf", "ent4", "self_bleu5", "ent4_under_4", "repeats", "rhyme_entropy")
 # For each statistic, its `replicates`.
 Point = dict[str, list[float]]
 
 
+def _point(texts: list[Text]) -> Point:
+    tokens = [text.tokens for text in texts]
+    pooled = {name: replicates(measure, tokens) for name, measure in _OF_ALL_POEMS.items()}
+    return pooled | {
+        name: replicates(lambda values: mean(values).value, list(map(measure, texts)))
+        for name, measure in _OF_A_POEM.items()
+    }
+
+
 def tables(runs: list[Run], plan: Plan) -> list[Table]:
-    points = [{n: replicates(s, run.texts) for n, s in _STATISTICS.items()} for run in runs]
+    points = [_point(run.texts) for run in runs]
     curves: dict[str, list[Point]] = {}
     for run, point in zip(runs, points, strict=True):
         curves.setdefault(run.method, []).append(point)
