@@ -11,8 +11,8 @@ from lingxi_core.text.tokens import CUES
 
 # Standing alone, these have common readings in two classes, and a reader may choose either.
 _TWO_WAYS = frozenset("行还都觉角薄乐差似模没弄露省宿给壳塞剥削嚼率参落色卡车什伯")
-# A line that ends in one of these is usually ending in a toneless particle.
-_WEAK = frozenset("的了着么呢吗吧啊呀啦们")
+# Endings that are usually toneless: 记得 and 轻轻地, but not 获得 or 大地.
+_WEAK = re.compile(r"(?:[的了着么呢吗吧啊呀啦们]|(?<![获取赢难心所])得|(?:(.)\1|[猛忽蓦然])地)$")
 
 
 class Rhymes(NamedTuple):
@@ -67,7 +67,7 @@ class Scheme:
 
     def ending(self, number: int, text: str, word: str) -> str | None:
         """The class of a rhymed line's last word, if it reads the same alone and in its line."""
-        if not self.letter(number) or word in _TWO_WAYS or text[-1] in _WEAK:
+        if not self.letter(number) or word in _TWO_WAYS or _WEAK.search(text):
             return None
         found = word_class(word)
         return found if found == _line_class(text) else None
@@ -79,7 +79,7 @@ class Scheme:
 
     def after(self, rhymes: Rhymes, number: int, text: str) -> Rhymes:
         letter = self.letter(number)
-        found = _line_class(text) if letter and text[-1] not in _WEAK else None
+        found = _line_class(text) if letter and not _WEAK.search(text) else None
         if letter is None or found is None or found not in self.classes(rhymes, number):
             return rhymes
         chosen = {letter: found} | dict(rhymes.chosen)

@@ -1,6 +1,7 @@
 """The papers' metrics, on texts that are already cut into tokens or characters."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import fmean, linear_regression
@@ -16,6 +17,8 @@ _ZIPF_RANKS, _BLEU_TEXTS = 5000, 1000
 # Smoothing method 1 counts this much of a match where there is none.
 _EPSILON = 0.1
 _PARTICLES = "的地得了着们么呢吗吧啊呀啦"
+# As in 轻轻地, whose 地 pypinyin reads as the noun.
+_ADVERB = re.compile(r"(.)\1地$")
 
 
 def ngrams(tokens: Tokens, n: int) -> Counter[Gram]:
@@ -112,7 +115,7 @@ def line_class(line: str) -> str | None:
     line = line[: ends[-1]]
     if line[-1] in _PARTICLES and not lazy_pinyin(line, Style.TONE3)[-1][-1].isdigit():
         return None
-    return sound_class(line)
+    return None if _ADVERB.search(line) else sound_class(line)
 
 
 def rhyme_entropy(lines: Iterable[str]) -> float:

@@ -69,6 +69,16 @@ def test_auto_takes_the_rhyme_from_a_given_line():
     assert poem.lines[-1][-1] in "光乡"
 
 
+@pytest.mark.parametrize(
+    ("word", "rhyme"),
+    [("记得", None), ("舍不得", None), ("轻轻地", None), ("获得", "波"), ("大地", "齐")],
+)
+def test_a_toneless_ending_makes_no_rhyme(word, rhyme):
+    scheme = walk_for(rhyme="auto", scheme="AA").layout.scheme
+    assert scheme.ending(0, f"风{word}", word) == rhyme
+    assert dict(scheme.begin([f"风{word}。"]).chosen).get("A") == rhyme
+
+
 def test_a_greedy_loop_is_broken_unless_raw():
     table = bigram_table({"^": {"风": 1}, "/": {"风": 1}, "风": {"/": 0.9, "我": 0.1}})
     options = {"sampler": "top-k", "k": 1, "lines": 2, "penalty": 0}

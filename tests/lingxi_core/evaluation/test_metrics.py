@@ -77,6 +77,7 @@ def test_rouge_clips_counts_and_the_oracle_takes_the_best():
         ("落在大地", "齐"),
         ("我要离去", "齐"),
         ("1999", None),
+        ("雪落下来，轻轻地", None),
     ],
 )
 def test_a_lines_class_is_read_in_context(line, expected):
