@@ -12,8 +12,8 @@ Options = dict[str, Any]
 _BUDGET_A_LINE = 200
 _LINES_AFTER_GIVEN = 4
 # Best-k's settings when it searches one line at a time, and as in its paper.
-_BY_LINE = {"group": 2, "pool": 2, "kappa": 1.0, "scoring": "last"}
-_WHOLE = {"group": 5, "pool": 10, "kappa": 0.1, "scoring": "last"}
+_BY_LINE = {"group": 2, "kappa": 1.0, "scoring": "last"}
+_WHOLE = {"group": 5, "kappa": 0.1, "scoring": "last"}
 
 
 def resolve(request: Request, card: Card) -> Request:
@@ -94,4 +94,4 @@ def _search(request: Request, card: Card, lines: int) -> Options:
         "flatten": 0 if bare else _step(request, card, "flatten"),
     }
     found |= _BY_LINE if by_line else _WHOLE
-    return found | ({"pool": request.group} if request.group else {})
+    return found | {"pool": request.group or found["group"]}

@@ -16,7 +16,6 @@ _SAMPLES, _BUDGET = 10, 300
 # The outputs of one title over which diversity and perplexity are taken.
 POOL = 5
 _SEARCH = {"task": "search", "budget": _BUDGET}
-# The talk's algorithm expands the k best nodes. Ours by default draws them from a larger pool.
 _BEST_K = _SEARCH | {"group": 5, "pool": 5}
 _METHODS: dict[tuple[str, str], dict[str, Any]] = {
     ("beam", ""): _SEARCH | {"method": "beam"},

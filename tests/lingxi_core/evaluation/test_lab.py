@@ -49,7 +49,7 @@ def test_an_opening_has_the_same_perplexity_written_or_read(run):
 @pytest.mark.parametrize("method", ["beam", "best-k", "lattice"])
 def test_all_of_a_searchs_outputs_are_kept(run, method):
     request = Request(task="search", title="秋天", seed=1, lines=2, budget=60, method=method, top=2)
-    request = request.changed(raw=True, gamma=0)
+    request = request.changed(raw=True, gamma=0, pool=10)
     everything, ranked = run(kind="outputs", request=request), run(kind="poem", request=request)
     assert len({text.lines for text in everything.texts}) == everything.found == ranked.found > 2
     assert {text.lines for text in ranked.texts} < {text.lines for text in everything.texts}
