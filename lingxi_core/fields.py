@@ -38,15 +38,18 @@ def _key(value: object) -> str:
     return re.sub(r"[\s_\-‐–—]", "", canonical(shown(value)).lower())
 
 
+def folded(typed: str) -> str:
+    """Without capitals, full-width forms, or the commas of 16,384."""
+    text = unicodedata.normalize("NFKC", typed).strip().lower()
+    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
+
+
 def _parse_number(value: object) -> float | None:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if not isinstance(value, str):
         return None
-    text = unicodedata.normalize("NFKC", value[:40]).strip()
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
-        text = text.replace(",", "")
-    text = re.sub("[,。]", ".", text)
+    text = re.sub("[,。]", ".", folded(value[:40]))
     try:
         if text.isdecimal():
             return int(text)

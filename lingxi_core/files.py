@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -106,6 +107,11 @@ def reading(name: str) -> Iterator[None]:
         raise LingxiError(f"{name} is cut short or damaged.") from None
     except OSError as error:
         raise LingxiError(f"{name} cannot be read: {error.strerror or error}.") from None
+
+
+def file_digest(path: Path) -> str:
+    with reading(str(path)), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _decoded(source: IO[bytes]) -> IO[str]:

@@ -1,8 +1,6 @@
 """The commands that make a model: corpus, vocab, train and export."""
 
-import re
 import time
-import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -12,6 +10,7 @@ import typer
 from lingxi_core.cli import flags
 from lingxi_core.cli.common import Json, print_json
 from lingxi_core.errors import LingxiError
+from lingxi_core.fields import folded
 from lingxi_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -105,7 +104,8 @@ def vocab(
     json: Json = False,
 ) -> None:
     """Build a vocabulary from a corpus, by the paper's Algorithm 1."""
-    from lingxi_core.training.corpus import VOCABULARY, Corpus
+    from lingxi_core.model.folder import VOCABULARY
+    from lingxi_core.training.corpus import Corpus
     from lingxi_core.training.saving import replacing
     from lingxi_core.training.vocab import from_corpus, write_vocabulary
 
@@ -163,7 +163,8 @@ def train(
     if not all(map(find_spec, _EXTRA)):
         raise LingxiError('Training needs an extra: run `pip install ".[train]"` in the checkout.')
     began, opened = time.monotonic(), Corpus.open(corpus)
-    given = {name: _folded(value) for name, value in (schedule | {"preset": preset}).items()}
+    typed = schedule | {"preset": preset}
+    given: dict[str, Any] = {name: text and folded(text) for name, text in typed.items()}
     given |= {"start": start, "encoder": encoder, "teachers": teacher}
     Plan.of(False, **given)  # a mistake is named before torch is loaded
 
@@ -180,14 +181,6 @@ def train(
         )
     if team.leads:
         _print_run(history, out, time.monotonic() - began, json)
-
-
-def _folded(typed: str | None) -> Any:
-    """Without capitals, full-width forms, or the commas of 16,384."""
-    if typed is None:
-        return None
-    text = unicodedata.normalize("NFKC", typed).strip().lower()
-    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
 
 
 def _print_run(history: "History", out: Path, seconds: float, json: bool) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from lingxi_core.files import file_digest
 from lingxi_core.model.folder import CARD, Folder
 
 _PACKAGE = Path(__file__).parents[1]
@@ -26,8 +27,5 @@ def of_code() -> str:
 
 
 def _digest(files: Iterable[Path], start: str = "") -> str:
-    digest = hashlib.sha256(start.encode())
-    for path in sorted(files):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+    parts = [start, *map(file_digest, sorted(files))]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Self
 
 from lingxi_core.errors import LingxiError
-from lingxi_core.files import reading
+from lingxi_core.files import file_digest
 
 TRAIN, VALID, TEST = (f"poems.{split}.jsonl" for split in ("train", "valid", "test"))
-PROSE, DROPPED, VOCABULARY = "prose.jsonl", "dropped.jsonl", "vocab.tsv"
+PROSE, DROPPED = "prose.jsonl", "dropped.jsonl"
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,3 @@ class Corpus:
 def _find(folder: Path, name: str) -> Path | None:
     paths = (folder / (name + suffix) for suffix in ("", ".xz", ".gz", ".bz2"))
     return next((path for path in paths if path.is_file()), None)
-
-
-def file_digest(path: Path) -> str:
-    with reading(str(path)), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

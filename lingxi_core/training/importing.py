@@ -9,11 +9,12 @@ from pathlib import Path
 
 from lingxi_core.errors import LingxiError
 from lingxi_core.files import STDIN
+from lingxi_core.model.folder import VOCABULARY
 from lingxi_core.poem_files import BadRow, Row, Unread, read_rows
 from lingxi_core.poem_files.sources import digest
 from lingxi_core.text.normalise import han_only, printable, simplify
 from lingxi_core.training import cleaning
-from lingxi_core.training.corpus import DROPPED, PROSE, TEST, TRAIN, VALID, VOCABULARY
+from lingxi_core.training.corpus import DROPPED, PROSE, TEST, TRAIN, VALID
 from lingxi_core.training.progress import say, track
 from lingxi_core.training.saving import write_rows, writing
 from lingxi_core.training.shelf import Shelf

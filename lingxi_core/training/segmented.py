@@ -11,12 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from lingxi_core.files import read_lines
+from lingxi_core.files import file_digest, read_lines
 from lingxi_core.poem_files import Row, good_rows
 from lingxi_core.settings import Settings
 from lingxi_core.text.tokens import CONTROLS, FOREIGN
 from lingxi_core.text.words import words
-from lingxi_core.training.corpus import file_digest
 from lingxi_core.training.progress import track
 from lingxi_core.training.saving import write_rows
 
