@@ -35,6 +35,7 @@ from bot.settings import BotSettings
 from bot.storage.store import Store
 from bot.storage.updates import Updates
 from lingxi_core import LingxiError
+from lingxi_core.card import Card
 from worker.client import JobClient
 from worker.connection import REDIS_ERRORS, explain
 
@@ -94,8 +95,9 @@ def _assemble(settings: BotSettings, bot: Bot, store: Store, jobs: JobClient) ->
     sessions = Keeper(store, jobs, outbox, bot.username)
     quotas = Quotas(store, settings.lingxi_user_limit, settings.lingxi_group_limit)
     admission = Admission(courier, quotas, settings.read_blocklist(), settings.lingxi_queue_limit)
+    bans, card = Bans(store), Card.of(settings.lingxi_model)
     return Services(
-        bot, store, jobs, outbox, courier, sessions, Background(), settings, admission, Bans(store)
+        bot, store, jobs, outbox, courier, sessions, Background(), settings, admission, bans, card
     )
 
 

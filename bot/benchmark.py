@@ -49,11 +49,13 @@ async def _chats(rounds: int) -> list[Row]:
         users = count(1)
 
         def ask(seed: int) -> Awaitable[None]:
-            return _ask(telegram, next(users), f"/poem {TITLE} guidance=0 seed={seed}")
+            return _ask(telegram, next(users), f"/poem {TITLE} guidance=0 drafts=1 seed={seed}")
 
         await ask(0)
         seeds = [*range(CROWD)] * rounds
-        pairs = [(await _timed([ask(s)]), await _write(jobs, s, guidance=0)) for s in seeds]
+        pairs = [
+            (await _timed([ask(s)]), await _write(jobs, s, guidance=0, drafts=1)) for s in seeds
+        ]
         crowd = min([await _timed(map(ask, range(CROWD))) for _ in range(rounds)])
         alone, inside = mean(pair[0] for pair in pairs), mean(pair[1] for pair in pairs)
         whole = inside * median(through / within for through, within in pairs)
@@ -70,7 +72,7 @@ async def _worker_memory(jobs: JobClient) -> list[Row]:
     worker = next(p for p in started if p.cmdline()[1:] == ["-P", "-m", "worker"])
     busy, idle = [], []
     for _ in range(10):
-        await _rate(jobs, JOBS // 10, rhyme="auto", lines=4)
+        await _rate(jobs, JOBS // 10, rhyme="auto", lines=4, drafts=1)
         busy.append(_megabytes(worker.pid))
         await asyncio.sleep(1)  # an idle engine gives free memory back
         idle.append(_megabytes(worker.pid))
@@ -84,12 +86,12 @@ async def _workers(rounds: int) -> list[Row]:
     """Default poems, from one and then two workers that have a thread each."""
     rates = []
     async with _queue(OMP_NUM_THREADS="1") as (url, jobs):
-        rates.append(max([await _rate(jobs, 4 * CROWD) for _ in range(rounds)]))
+        rates.append(max([await _rate(jobs, CROWD) for _ in range(rounds)]))
         async with _running("worker", REDIS_URL=url, OMP_NUM_THREADS="1"):
             async with asyncio.timeout(_PATIENCE):
                 while len((await jobs.status()).workers) < 2:
                     await asyncio.sleep(0.2)
-            rates.append(max([await _rate(jobs, 8 * CROWD) for _ in range(rounds)]))
+            rates.append(max([await _rate(jobs, 2 * CROWD) for _ in range(rounds)]))
     return [Row("Two one-thread workers", "poems/s", rates[1], "one", rates[0], "at least", 1)]
 
 

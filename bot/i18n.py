@@ -1,11 +1,12 @@
 """The bot's words, from the gettext catalogues in bot/locales/LANGUAGE. Ids are the English."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 import polib  # type: ignore[import-untyped]
 
-from lingxi_core.text.normalise import traditionalise
+from lingxi_core import traditional
 
 SIMPLIFIED, TRADITIONAL, ENGLISH = "zh-hans", "zh-hant", "en"
 LANGUAGES = {SIMPLIFIED: "简体中文", TRADITIONAL: "繁體中文", ENGLISH: "English"}
@@ -54,7 +55,7 @@ def entries(language: str) -> list[tuple[str, str]]:
 def _in_traditional(text: str) -> str:
     for word, usual in _TRADITIONAL_WORDS.items():
         text = text.replace(word, usual)
-    return traditionalise(text)
+    return traditional(text)
 
 
 class Texts:
@@ -65,3 +66,8 @@ class Texts:
 
     def __call__(self, message: str, /, **values: object) -> str:
         return catalogue(self.language).get(message, message).format(**values)
+
+    def pick(self, wordings: Mapping[str, str]) -> str:
+        """From a text that comes with its own translations, under "en" and "zh"."""
+        text = wordings.get(self.language[:2], "")
+        return _in_traditional(text) if self.language == TRADITIONAL else text

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from lingxi_core import Poem, Request
-from lingxi_core.text.normalise import HAN, canonical, simplify, traditionalise
+from lingxi_core import Poem, Request, traditional
+from lingxi_core.text.normalise import HAN, canonical, simplify
 
 # Simplifying changes these, yet they are also in everyday simplified text.
 _IN_BOTH = "乾著瞭藉徵於"
@@ -24,7 +24,7 @@ def _encodes(character: str, encoding: str) -> bool:
 
 def in_traditional(poem: Poem, request: Request) -> Poem:
     """The model's words in traditional characters. What the person typed stays as it was."""
-    title = request.title or traditionalise(poem.title)
+    title = request.title or _convert(poem.title, [request.acrostic])
     lines = lines_in_traditional(poem.lines, request)
     return poem.model_copy(update={"title": title, "lines": lines})
 
@@ -41,9 +41,7 @@ def lines_in_traditional(lines: Iterable[str], request: Request) -> tuple[str, .
 
 
 def _convert(line: str, own_words: Iterable[str]) -> str:
-    converted = traditionalise(line)
-    if len(converted) != len(line):
-        return converted
+    converted = traditional(line)
     for word in filter(None, own_words):
         for found in re.finditer(f"{re.escape(word)}|{re.escape(canonical(word))}", line):
             if len(found[0]) == len(word):

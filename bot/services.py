@@ -12,6 +12,7 @@ from bot.outbox import Outbox
 from bot.sessions.keeper import Keeper
 from bot.settings import BotSettings
 from bot.storage.store import Store
+from lingxi_core.card import Card
 from worker.client import JobClient
 
 
@@ -28,3 +29,5 @@ class Services:
     settings: BotSettings
     admission: Admission
     bans: Bans
+    # The model's, for its styles and ladders.
+    card: Card

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from lingxi_core.errors import Cancelled, InputError, LingxiError, ModelError, TimedOut
 from lingxi_core.request import Request
 from lingxi_core.result import Poem, Progress, Result, Score
+from lingxi_core.text.conversion import traditional
 
 if TYPE_CHECKING:
     from lingxi_core.poet import Poet
@@ -21,6 +22,7 @@ __all__ = [
     "Result",
     "Score",
     "TimedOut",
+    "traditional",
 ]
 
 

@@ -15,6 +15,8 @@ from lingxi_core.text.rhyme import CLASSES, find_rhyme
 
 _ON = {"on", "true", "yes", "1", "开", "是"}
 _OFF = {"off", "false", "no", "0", "关", "否"}
+# Of the styles that every model has.
+_STYLE_NAMES = {"抒情": "lyrical", "口语": "plain", "平实": "plain", "不限": "any"}
 
 
 def shown(value: object) -> str:
@@ -33,7 +35,7 @@ def _text(value: object, name: str) -> str:
     return value
 
 
-def _key(value: object) -> str:
+def key(value: object) -> str:
     """A name without its case, width, script or separators: NS-FH and nsfh are one."""
     return re.sub(r"[\s_\-‐–—]", "", canonical(shown(value)).lower())
 
@@ -89,25 +91,33 @@ def whole(low: int, high: int) -> BeforeValidator:
 
 
 def choice(names: tuple[str, ...], aliases: Mapping[str, str] | None = None) -> BeforeValidator:
-    known = {_key(name): name for name in names} | dict(aliases or {})
+    known = {key(name): name for name in names} | dict(aliases or {})
 
     def read(value: Any, info: ValidationInfo) -> str:
-        if _key(value) not in known:
+        if key(value) not in known:
             raise InputError(
                 "{name} must be one of {choices}, not {value}.",
                 name=info.field_name, choices=", ".join(names), value=shown(value),
             )  # fmt: skip
-        return known[_key(value)]
+        return known[key(value)]
 
     return BeforeValidator(read)
 
 
 def read_switch(value: Any, info: ValidationInfo) -> bool:
-    if _key(value) not in _ON | _OFF:
+    if key(value) not in _ON | _OFF:
         raise InputError(
             "{name} must be on or off, not {value}.", name=info.field_name, value=shown(value)
         )
-    return _key(value) in _ON
+    return key(value) in _ON
+
+
+def read_style(value: Any) -> str:
+    """Any name: which ones there are is for the model's card to say."""
+    name = key(_text(value, "style"))
+    if not name:
+        raise InputError("{name} must be text.", name="style")
+    return _STYLE_NAMES.get(name, name)
 
 
 def read_title(value: Any) -> str:
@@ -184,9 +194,9 @@ def _checked_line(line: str) -> str:
 
 def read_rhyme(value: Any) -> str:
     name = printable(_text(value, "rhyme"))
-    if _key(name) in {"off", "none", "no", "关闭", "不押韵"}:
+    if key(name) in {"off", "none", "no", "关闭", "不押韵"}:
         return "off"
-    if _key(name) in {"auto", "on", "yes", "自动"}:
+    if key(name) in {"auto", "on", "yes", "自动"}:
         return "auto"
     if rhyme := find_rhyme(name):
         return rhyme

@@ -10,9 +10,12 @@ KEYWORDS = 4
 KEYWORD_CHARS = 8
 SCHEME_LETTERS = 32
 ALTERNATIVES = 20
+DRAFTS = 32
 MIN_BUDGET = 20
 MAX_BUDGET = 10_000
 MAX_WIDTH = 500
 MAX_SEED = 2**63 - 1
+# With drafts, so many seeds in a row give as many different first lines.
+OPENINGS = 11
 # No single option is read past this, so a huge one is refused before any work is done on it.
 OPTION_CHARS = 4096

@@ -82,12 +82,12 @@ class Poet:
         self._engine.submit(job)
         return job
 
-    def score(self, poems: Iterable[scoring.Text]) -> Score:
+    def score(self, poems: Iterable[scoring.Text], style: str = "any") -> Score:
         """Bits per character over pairs of a title and its text or lines, read as needed."""
         total, running = scoring.Tally(), deque[Job[scoring.Tally]]()
-        remaining = iter(poems)
+        remaining, style = iter(poems), self._folder.card.style_named(style)
         while chunk := list(islice(remaining, _POEMS_A_JOB)):
-            running.append(self._score(chunk))
+            running.append(self._score(chunk, style))
             if len(running) > 1:
                 total = total.plus(running.popleft().result())
         for job in running:
@@ -115,13 +115,13 @@ class Poet:
     ) -> Job[Result]:
         card = self._folder.card
         request = resolve(request, card)
-        ladder = card.ladders[request.knob]
+        ladder = card.for_style(request.style).ladders[request.knob]
         task = tasks.plan(request, self._materials, ladder, report or (lambda _: None))
         return Job(task.decoder, task.slots, task.heavy, timeout)
 
-    def _score(self, poems: list[scoring.Text]) -> Job[scoring.Tally]:
+    def _score(self, poems: list[scoring.Text], style: str) -> Job[scoring.Tally]:
         vocabulary, context = self._folder.vocabulary, self._folder.context
-        passages = [scoring.scorable(vocabulary, context, *poem) for poem in poems]
+        passages = [scoring.scorable(vocabulary, context, *poem, style) for poem in poems]
         job = Job(scoring.tally(vocabulary, passages), len(poems) * context, heavy=True)
         self._engine.submit(job)
         return job

@@ -22,8 +22,6 @@ SAMPLERS = {
 # The sampler that a field names by itself. p does not: ns-fh has one too.
 SAMPLER_OF = {knob: name for name, knob in SAMPLERS.items() if knob != "p"}
 METHODS = ("best-k", "lattice", "beam", "diverse-beam", "zbeam")
-STYLES = ("lyrical", "plain", "any")
-_STYLE_NAMES = {"抒情": "lyrical", "口语": "plain", "平实": "plain", "不限": "any"}
 _LEAST_P = 0.001
 
 Switch = Annotated[bool, BeforeValidator(fields.read_switch)]
@@ -55,10 +53,12 @@ class Request(BaseModel):
     tau: Annotated[float, number(0.001, 1)] | None = None
     guidance: Annotated[float, number(0, 5)] | None = None
     penalty: Annotated[float, number(0, 20)] | None = None
+    # Each line is the best of this many. 1 is plain sampling.
+    drafts: Annotated[int, whole(1, limits.DRAFTS)] | None = None
     raw: Switch = False
 
     lines: Annotated[int, whole(limits.MIN_LINES, limits.MAX_LINES)] | None = None
-    style: Annotated[str, choice(STYLES, _STYLE_NAMES)] | None = None
+    style: Annotated[str, BeforeValidator(fields.read_style)] | None = None
     longest: LineChars | None = None
     length: LineChars | None = None
     acrostic: Annotated[str, BeforeValidator(fields.read_acrostic)] = ""
@@ -159,6 +159,10 @@ class Request(BaseModel):
             kept.pop(self.knob, None)
         for knob in new & SAMPLER_OF.keys():
             kept["sampler"] = SAMPLER_OF[knob]
+        if "length" in new and (Request(length=options["length"]).length or 0) > (
+            self.longest or 0
+        ):
+            kept.pop("longest", None)
         if "q" in new and self.p:
             kept["p"] = max(self.p, Request(q=options["q"]).q or 0)
         return type(self)(**kept | options)

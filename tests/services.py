@@ -7,6 +7,8 @@ Entering waits until the process is ready. Both can be stopped, killed and start
 takes a few seconds to load its model, so share one between the tests that do not harm it.
 """
 
+import atexit
+import json
 import os
 import secrets
 import shutil
@@ -17,11 +19,13 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import redis
 
 from bot.embedded.redis_server import find_server
+from lingxi_core.card import CARD, SHIPPED
 
 ROOT = Path(__file__).parent.parent
 PATIENCE = 120
@@ -36,8 +40,24 @@ def wait_until(condition, what="the condition", seconds=PATIENCE):
     return value
 
 
+@cache
+def quick_model():
+    """The shipped model at one draft a line. Most tests are not about choosing, and it is slow."""
+    folder = Path(tempfile.mkdtemp(prefix="lingxi-model-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for file in SHIPPED.iterdir():
+        if file.name != CARD:
+            (folder / file.name).symlink_to(file)
+    card = json.loads((SHIPPED / CARD).read_text("utf-8"))
+    for settings in (card, *card["styles"].values()):
+        settings.setdefault("defaults", {})["drafts"] = 1
+    (folder / CARD).write_text(json.dumps(card), "utf-8")
+    return folder
+
+
 def clean_env(**settings):
     """This process's environment without the developer's own settings, and with these."""
+    settings = {"LINGXI_MODEL": quick_model()} | settings
     own = ("LINGXI_", "TELEGRAM_", "REDIS_", "CELERY_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(own)}
     return kept | {"PYTHONPATH": str(ROOT)} | {name: str(v) for name, v in settings.items()}
@@ -125,7 +145,7 @@ class RedisServer(_Service):
 
 
 class Worker(_Service):
-    """`lingxi-worker` on the shipped model. Keywords are settings: LINGXI_WORKER_JOBS=1."""
+    """`lingxi-worker` on the quick model. Keywords are settings: LINGXI_WORKER_JOBS=1."""
 
     def __init__(self, redis_url, module="worker", **settings):
         super().__init__()

@@ -62,7 +62,7 @@ def _load_poet(settings: WorkerSettings) -> "Poet":
         blocked=settings.read_blocklist().words,
     )
     # Pay for whatever loads on first use before any user has to.
-    poet.submit(Request(title="春天的渡口", lines=2, seed=0)).result()
+    poet.submit(Request(title="送给张璐的春天", lines=2, drafts=1, seed=0)).result()
     return poet
 
 

@@ -28,8 +28,9 @@ class ServiceSettings(Settings):
 class WorkerSettings(ServiceSettings):
     # Shown in the queue's status, with a random suffix.
     lingxi_worker_name: str = Field(default_factory=socket.gethostname, max_length=255)
-    # Jobs batched at once, and how many of them may be searches.
-    lingxi_worker_jobs: int = Field(default=32, ge=1, le=1024)
+    # Jobs batched at once, and how many of them may be searches. On a CPU a poem's own drafts fill
+    # a step, so more jobs only bring each nearer its deadline.
+    lingxi_worker_jobs: int = Field(default=16, ge=1, le=1024)
     lingxi_worker_searches: int = Field(default=4, ge=1, le=1024)
     # Seconds that running jobs get after SIGTERM, before they go back to the queue.
     lingxi_worker_drain: float = Field(default=8, ge=0, le=3600)

@@ -68,7 +68,9 @@ COMMANDS = {
     ),
     "rhyme": Command(settings.command_for("rhyme"), N_("Set the rhyme"), "/rhyme 江阳 ABAB"),
     "lines": Command(settings.command_for("lines"), N_("Set the number of lines"), "/lines 12"),
-    "style": Command(settings.command_for("style"), N_("Lyrical or plain"), N_("/style plain")),
+    "style": Command(
+        settings.command_for("style"), N_("The voice of the poems"), N_("/style plain")
+    ),
     "q": Command(settings.command_for("q"), N_("Set how surprising the words are"), "/q 0.4"),
     "sampler": Command(
         settings.command_for("sampler"), N_("Choose the sampler"), "/sampler top-k 200"

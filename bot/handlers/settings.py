@@ -9,7 +9,7 @@ from bot.handlers.turn import Declined, Press, Turn
 from bot.i18n import LANGUAGES, Texts
 from bot.outbox import Slot
 from bot.parsing.options import NAMES, Options, split_options
-from bot.parsing.requests import build_request, merge
+from bot.parsing.requests import build_request, merge, with_known_style
 from bot.parsing.values import read_language, rhyme_options, sampler_options
 from bot.storage.records import Preferences
 from bot.views import settings
@@ -39,7 +39,7 @@ async def _change(turn: Turn, changes: Options) -> Preferences:
     for name in _NOT_SETTINGS:
         if name in changes:
             raise Declined(_("{name} is for one poem: add it after a title.", name=name))
-    options = merge(turn.preferences.options, changes)
+    options = merge(turn.preferences.options, with_known_style(changes, turn.services.card))
     build_request(options, {})  # Raises if they contradict each other.
     return await _store(turn, options=options)
 
@@ -50,7 +50,8 @@ async def _change_and_confirm(turn: Turn, changes: Options) -> None:
 
 
 def _panel(turn: Turn, page: str, preferences: Preferences, texts: Texts | None = None) -> None:
-    view = settings.panel(texts or turn.texts, page, preferences.options, preferences.language)
+    options, language = preferences.options, preferences.language
+    view = settings.panel(texts or turn.texts, page, options, language, turn.services.card)
     if turn.place.is_group and page == settings.MAIN:
         view = settings.with_lock(turn.texts, view, preferences.locked)
     turn.say(view, Slot(turn.place, turn.message) if isinstance(turn, Press) else None)

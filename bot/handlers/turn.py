@@ -10,7 +10,7 @@ from bot.buttons import Button, StaleButton
 from bot.i18n import TRADITIONAL, Texts, language_of
 from bot.outbox import Slot
 from bot.parsing.options import Options
-from bot.parsing.requests import build_request
+from bot.parsing.requests import build_request, with_known_style
 from bot.place import Place
 from bot.script import is_traditional
 from bot.services import Services
@@ -103,7 +103,9 @@ class Turn:
         self.say(view)
 
     def request(self, options: Options) -> Request:
-        return build_request(self.preferences.options, options)
+        return build_request(
+            self.preferences.options, with_known_style(options, self.services.card)
+        )
 
     def pending(self) -> list[Delivery]:
         deliveries = self.services.courier.pending(self.place.chat)

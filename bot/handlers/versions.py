@@ -1,14 +1,18 @@
 """The buttons that make another version of a poem. It comes as a new message: none is lost."""
 
+import random
+
 from bot.buttons import StaleButton
 from bot.delivery.outcomes import page_view
 from bot.handlers import writing
-from bot.handlers.turn import Press, Turn
+from bot.handlers.turn import SEEDS, Press, Turn
 from bot.storage.records import Choices, Purpose, StoredPoem
 from bot.views.poems import is_rhymed
 from lingxi_core import Request, limits
 
 ALTERNATIVES = 5
+# The latest poems of a chat, whose first lines Again keeps clear of.
+_REMEMBERED = 40
 
 
 async def _write(turn: Turn, like: StoredPoem, request: Request) -> None:
@@ -33,7 +37,20 @@ async def write_again(turn: Turn, stored: StoredPoem) -> None:
     if request.task == "search":
         more = min(request.top + ALTERNATIVES, limits.ALTERNATIVES)
         request = request.changed(top=more, budget=turn.preferences.options.get("budget"))
+    else:
+        request = request.changed(seed=await _fresh_seed(turn, stored))
     await _write(turn, stored, request)
+
+
+async def _fresh_seed(turn: Turn, like: StoredPoem) -> int:
+    """A seed's remainder decides which first lines it may have: take the one unused for longest."""
+    title = like.draft.request.title
+    ordered = [request for delivery in turn.pending() for request in delivery.requests]
+    written = [stored.draft.request for stored in await turn.chat.poems.newest(_REMEMBERED)]
+    recent = [r for r in (*ordered, *written, like.draft.request) if r.title == title]
+    used = list(dict.fromkeys((request.seed or 0) % limits.OPENINGS for request in recent))
+    unused = [remainder for remainder in range(limits.OPENINGS) if remainder not in used]
+    return random.randrange(random.choice(unused or used[-1:]), SEEDS, limits.OPENINGS)
 
 
 async def step(press: Press) -> str | None:

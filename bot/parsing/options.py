@@ -18,6 +18,7 @@ _ALIASES = {
     "surprise": "惊奇度 m",
     "guidance": "扣题 引导",
     "penalty": "重复惩罚 惩罚",
+    "drafts": "草稿 草稿数",
     "seed": "种子",
     "lines": "行数 行",
     "style": "风格",

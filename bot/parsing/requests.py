@@ -11,20 +11,17 @@ from pydantic import BaseModel
 
 from bot.parsing.options import NAMES, Options, split_options
 from lingxi_core import Request
+from lingxi_core.card import Card
 from lingxi_core.fields import choice
 from lingxi_core.request import METHODS, SAMPLERS
+from lingxi_core.text import numerals
 from lingxi_core.text.normalise import unwrap
 
 DEFAULT_SAMPLER = "ns-fh"
 KNOBS = SAMPLERS | dict.fromkeys(METHODS, "flatten")
 _SAMPLER_ALIASES = {"topp": "nucleus", "温度": "temperature", "核采样": "nucleus", "搜索": "best-k"}
-_COUNTS = ("lines", "length", "longest", "top", "wildness")
-NUMERALS = {"两": 2, "兩": 2} | {
-    tens + unit: 10 * ten + one
-    for ten, tens in enumerate(("", "十", "二十", "三十"))
-    for one, unit in enumerate(("", *"一二三四五六七八九"))
-    if ten or one
-}
+_COUNTS = ("lines", "length", "longest", "top", "wildness", "drafts")
+NUMERALS = {"两": 2, "兩": 2} | {name: number for number, name in numerals.NUMERALS.items()}
 _RHYME_DETAILS = ("scheme", "rhyme_mode", "rhyme_threshold")
 
 
@@ -38,6 +35,12 @@ def read_sampler(typed: str) -> str:
 
 def sampler_of(options: Options) -> str:
     return str(options.get("sampler") or DEFAULT_SAMPLER)
+
+
+def with_known_style(options: Options, card: Card) -> Options:
+    """A style under the card's own name for it. One that the model lacks is refused."""
+    typed = _read("style", options.get("style"))
+    return options | {"style": card.style_named(typed)} if typed else options
 
 
 def merge(base: Options, typed: Options) -> Options:

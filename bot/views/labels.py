@@ -1,6 +1,7 @@
 """The names that options and their values go by."""
 
 from bot.i18n import N_, Texts
+from lingxi_core.card import Card
 
 OPTIONS = {
     "sampler": N_("Sampler"),
@@ -10,6 +11,7 @@ OPTIONS = {
     "flatten": N_("Flattening"),
     "guidance": N_("Guidance"),
     "penalty": N_("Penalty"),
+    "drafts": N_("Drafts"),
     "lines": N_("Lines"),
     "style": N_("Style"),
     "longest": N_("Longest line"),
@@ -26,14 +28,13 @@ OPTIONS = {
     "given": N_("Opening"),
 }
 VALUES = {
-    "lyrical": N_("lyrical"),
-    "plain": N_("plain"),
-    "any": N_("any"),
     "auto": N_("auto"),
     "off": N_("off"),
     "cue": N_("steer the line"),
     "replace": N_("replace the last word"),
 }
+# A poem's footer names its style in these words. Another model's own style goes by its id.
+_STYLES = Card.of().styles
 WILDNESS = (N_("calm"), N_("mild"), N_("mid"), N_("bold"), N_("wild"))
 
 
@@ -48,6 +49,8 @@ def value_label(_: Texts, value: object) -> str:
         return f"{value:g}"
     if isinstance(value, list | tuple):
         return " ".join(value)
+    if isinstance(value, str) and value in _STYLES:
+        return _.pick(_STYLES[value].names)
     return _(VALUES[value]) if isinstance(value, str) and value in VALUES else str(value)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from bot.i18n import N_, Texts
 from bot.views.labels import OPTIONS, value_label
 from bot.views.view import View, code, lines, spaced
-from lingxi_core.request import STYLES
 from worker.contract import Failed
 
 TITLE_EXAMPLE = "/poem 渡口"
@@ -28,8 +27,9 @@ def input_problem(_: Texts, template: str, values: Mapping[str, str]) -> str:
     name = values.get("name", "")
     if name in OPTIONS and _(OPTIONS[name]) != OPTIONS[name]:
         values = {**values, "name": f"{_(OPTIONS[name])} ({name})"}
-    if name == "style":
-        values = {**values, "choices": ", ".join(value_label(_, style) for style in STYLES)}
+    if name == "style" and "choices" in values:
+        styles = values["choices"].split(", ")
+        values = {**values, "choices": ", ".join(value_label(_, style) for style in styles)}
     return _(template, **values)
 
 

@@ -10,44 +10,34 @@ from bot.parsing.options import Options
 from bot.parsing.requests import DEFAULT_SAMPLER, KNOBS, sampler_of
 from bot.views.labels import WILDNESS, ladder_marks, option_label, value_label
 from bot.views.view import Row, View, bold, code, italic, lines, paragraphs, rows, spaced, ticked
-from lingxi_core.request import SAMPLERS, STYLES
+from lingxi_core.card import Card
+from lingxi_core.request import SAMPLERS
 from lingxi_core.text.rhyme import CLASSES
 
 MAIN, ADVANCED, LANGUAGE = "main", "advanced", "language"
-# What an option is for, and the values that its page offers. A test holds them to the shipped
-# model's card: the bot cannot read the card of a worker on another machine.
+# What an option is for, and the values that its page offers. Where there are none, the model's card
+# has them.
 PAGES: dict[str, tuple[str, Sequence[object]]] = {
     "sampler": (
         N_("How each word is picked. ns-fh is Lingxi's own; best-k searches many poems."),
         (*SAMPLERS, "best-k"),
     ),
-    "q": (
-        N_("The larger q, the more often an unexpected word is picked."),
-        (0.2, 0.3, 0.4, 0.5, 0.6),
-    ),
-    "p": (
-        N_("Words are picked from the likeliest ones, up to this total probability."),
-        (0.6, 0.7, 0.8, 0.9, 1.0),
-    ),
-    "k": (N_("Words are picked from the k likeliest."), (25, 70, 200, 1000, 15000)),
-    "temperature": (N_("The higher, the more surprising."), (0.7, 0.78, 0.85, 0.95, 1.05)),
-    "surprise": (
-        N_("The surprise that mirostat aims for, in bits a word."),
-        (3.5, 4.0, 4.75, 6.0, 9.0),
-    ),
-    "tau": (
-        N_("Words are picked from the most typical ones, up to this total probability."),
-        (0.8, 0.9, 0.95, 0.985, 1.0),
-    ),
-    "flatten": (
-        N_("The larger, the further the search strays from the likeliest words."),
-        (0.1, 0.25, 0.4, 0.55, 0.75),
+    "q": (N_("The larger q, the more often an unexpected word is picked."), ()),
+    "p": (N_("Words are picked from the likeliest ones, up to this total probability."), ()),
+    "k": (N_("Words are picked from the k likeliest."), ()),
+    "temperature": (N_("The higher, the more surprising."), ()),
+    "surprise": (N_("The surprise that mirostat aims for, in bits a word."), ()),
+    "tau": (N_("Words are picked from the most typical ones, up to this total probability."), ()),
+    "flatten": (N_("The larger, the further the search strays from the likeliest words."), ()),
+    "drafts": (
+        N_("Each line is written this many times, and the best is kept. More is slower."),
+        (1, 8, 16, 24, 32),
     ),
     "budget": (N_("How many steps a search may take. More is slower."), (500, 1000, 2000, 4000)),
     "guidance": (N_("How closely the poem keeps to its title."), (0.0, 0.25, 0.5, 1.0, 1.5)),
     "penalty": (N_("How strongly a word is kept from coming back."), (0.0, 1.0, 2.0, 3.0)),
     "lines": (N_("How many lines a poem has, from 2 to 32."), (2, 4, 6, 8, 12, 14, 16, 24, 32)),
-    "style": (N_("Lyrical leans on images; plain is close to speech."), STYLES),
+    "style": (N_("The voice that poems are written in."), ()),
     "longest": (N_("The most characters that a line may have."), (8, 10, 12, 16, 20)),
     "length": (N_("Every line has exactly this many characters."), (4, 5, 7, 9, 11)),
     "rhyme": (
@@ -68,16 +58,34 @@ PAGES: dict[str, tuple[str, Sequence[object]]] = {
     ),
 }
 _ON_MAIN = ("lines", "style", "rhyme")
-_ON_ADVANCED = ("guidance", "penalty", "longest", "length", "rhyme_mode", "rhyme_threshold")
+_ON_ADVANCED = (
+    "drafts",
+    "guidance",
+    "penalty",
+    "longest",
+    "length",
+    "rhyme_mode",
+    "rhyme_threshold",
+)
 _TYPED = set(PAGES) - {"sampler", "style", "rhyme_mode"}
 
 
-def panel(_: Texts, page: str, options: Options, language: str | None) -> View:
+def panel(_: Texts, page: str, options: Options, language: str | None, card: Card) -> View:
+    options = {"style": card.defaults["style"]} | options
     if page == LANGUAGE:
         return _language_page(_, language)
+    if page == "style":
+        return _style_page(_, options["style"], card)
     if page == ADVANCED:
         return _advanced_page(_, options)
-    return _option_page(_, page, options) if page in PAGES else _main_page(_, options)
+    return _option_page(_, page, options, card) if page in PAGES else _main_page(_, options)
+
+
+def offered(name: str, options: Options, card: Card) -> Sequence[object]:
+    """The values on an option's page. A ladder is that of the chat's style."""
+    style = options.get("style")
+    ladders = card.for_style(style if style in card.styles else None).ladders
+    return tuple(card.styles) if name == "style" else ladders.get(name, PAGES[name][1])
 
 
 def with_lock(_: Texts, page: View, locked: bool) -> View:
@@ -134,8 +142,25 @@ def _advanced_page(_: Texts, options: Options) -> View:
     return View(text, [*samplers, *rows([_opens(_, name) for name in names], 3), [_back(_, MAIN)]])
 
 
-def _option_page(_: Texts, name: str, options: Options) -> View:
-    about, values = PAGES[name]
+def _style_page(_: Texts, current: str, card: Card) -> View:
+    labels = {name: _.pick(style.names) or name for name, style in card.styles.items()}
+    described = [
+        _("{name}: {value}", name=labels[name], value=_.pick(style.about))
+        for name, style in card.styles.items()
+        if _.pick(style.about)
+    ]
+    keys = [
+        button(ticked(label, name == current), Action.SET, "style", "style", name)
+        for name, label in labels.items()
+    ]
+    heading = bold(setting_line(_, "style", labels.get(current, current)))
+    text = paragraphs(heading, italic(_(PAGES["style"][0])), lines(described))
+    default = button(_("Default"), Action.SET, "style", "style", "")
+    return View(text, [*rows(keys, 3), [_back(_, MAIN), default]])
+
+
+def _option_page(_: Texts, name: str, options: Options, card: Card) -> View:
+    about, values = PAGES[name][0], offered(name, options, card)
     shown = (name, "scheme") if name == "rhyme" else (name,)
     heading = lines(bold(setting_line(_, each, _current(options, each))) for each in shown)
     if name == "rhyme":

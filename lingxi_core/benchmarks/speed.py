@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import torch
@@ -16,6 +17,7 @@ from lingxi_core.benchmarks import peers
 from lingxi_core.benchmarks.rows import Row, best_rates
 from lingxi_core.decoding.asks import Ask, Choice, Node, Steps
 from lingxi_core.decoding.defaults import resolve
+from lingxi_core.decoding.drafting import Drafter
 from lingxi_core.decoding.form import Form
 from lingxi_core.decoding.layout import Layout, Materials
 from lingxi_core.decoding.sampling import Writer
@@ -68,6 +70,7 @@ class Bench:
         self._prompt = self._walk(lines=32).layout.prompt
 
     def poems(self) -> Iterator[Row]:
+        yield from self._default_poem()
         load = partial(peers.reference_model, self._folder, self.network.device)
         models = {name: on_own_thread(partial(load, name)) for name in ("float32", "bfloat16")}
         if self.network.device.type == "cuda":
@@ -115,12 +118,16 @@ class Bench:
         ours, theirs = best_rates(rivals, self._rounds).values()
         yield Row("Best-k", "expansions/s", ours, "recomputing prefixes", theirs, "at least", 10)
 
+    def _default_poem(self) -> Iterator[Row]:
+        seconds = median(self._poem_seconds(seed) for seed in range(3 * self._rounds))
+        yield Row("A default poem, with its drafts", "s", seconds, "the limit", 3, "at most", 1)
+
     def cold_start(self) -> Iterator[Row]:
         """The poem's own time is taken off: that of the same poem in a warm process."""
-        command = ["-m", "lingxi_core", "poem", TITLE, "--seed", "0"]
+        command = ["-m", "lingxi_core", "poem", TITLE, "--seed", "0", "--drafts", "1"]
         rivals = {"ours": command, "torch": ["-c", "import torch"]}
         rates = best_rates({n: partial(_runs_a_second, c) for n, c in rivals.items()}, self._rounds)
-        poem = min(self._poem_seconds() for _ in range(self._rounds))
+        poem = min(self._poem_seconds(0, drafts=1) for _ in range(self._rounds))
         ours, theirs = 1 / rates["ours"] - poem, 1 / rates["torch"]
         yield Row("Cold start, less the poem", "s", ours, "import torch", theirs, "at most", 2.5)
 
@@ -135,8 +142,8 @@ class Bench:
         seconds = _seconds(start_engine(self.network), *jobs)
         return sum(job.result() for job in jobs) / seconds
 
-    def _poem_seconds(self) -> float:
-        writer = Writer(self._walk(guidance=None))
+    def _poem_seconds(self, seed: int, drafts: int | None = None) -> float:
+        writer = Drafter(self._walk(seed=seed, guidance=None, drafts=drafts))
         return _seconds(
             start_engine(self.network), Job(writer.poem(lambda _: None), writer.slots())
         )

@@ -27,6 +27,7 @@ for command in (
     training.vocab,
     training.train,
     training.export,
+    training.critic,
     bench.bench,
 ):
     app.command()(command)

@@ -16,9 +16,10 @@ GENERAL: Flags = {
     "wildness": ("1-5", "A step on the ladder from calm to wild."),
     "guidance": ("G", "How hard to steer toward the title; 0 is off."),
     "penalty": ("NATS", "Taken off each word that the poem already holds."),
-    "raw": ("", "No guidance, penalty or guards: the papers' methods, bare."),
+    "raw": ("", "No guidance, penalty, guards or critic: the papers' methods, bare."),
 }
 SAMPLING: Flags = {
+    "drafts": ("N", "Each line is the critic's best of this many, 1 to 32; 1 is plain sampling."),
     "sampler": ("NAME", ", ".join(SAMPLERS) + "."),
     "q": ("Q", "ns-fh: the mass of the flattened head."),
     "p": ("P", "ns-fh and nucleus: the mass of the nucleus."),
@@ -29,7 +30,7 @@ SAMPLING: Flags = {
 }
 FORM: Flags = {
     "lines": ("N", "The exact number of lines, 2 to 32."),
-    "style": ("NAME", "lyrical, plain or any."),
+    "style": ("NAME", "One of the model's: clear, song, lyrical, plain or any."),
     "longest": ("N", "The most characters in a line."),
     "length": ("N", "The exact number of characters in each line."),
     "acrostic": ("TEXT", "The characters that the lines begin with."),

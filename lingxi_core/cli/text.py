@@ -34,11 +34,15 @@ def tokenize(json: Json = False) -> None:
             print(*tokens, flush=True)
 
 
-def score(file: PoemFile, json: Json = False) -> None:
+def score(
+    file: PoemFile,
+    style: Annotated[str, typer.Option(metavar="NAME", help="Read them in this style.")] = "any",
+    json: Json = False,
+) -> None:
     """Measure the model's bits per character on a file of poems."""
     if file.is_file():  # a bad last row should not cost the minutes that the others take
         sum(1 for _ in read_poems(file))
-    found = load_poet().score(counted(read_poems(file), "Scoring poems"))
+    found = load_poet().score(counted(read_poems(file), "Scoring poems"), style)
     if json:
         print_json(**found.model_dump())
     else:

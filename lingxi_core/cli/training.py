@@ -1,4 +1,4 @@
-"""The commands that make a model: corpus, vocab, train and export."""
+"""The commands that make a model: corpus, vocab, train, export and critic."""
 
 import time
 from importlib.util import find_spec
@@ -28,6 +28,7 @@ _EXTRA = ("transformers", "matplotlib", "filelock")
 _SCHEDULE: flags.Flags = {
     "mixed": ("N", "Passes over prose and poems together."),
     "epochs": ("N", "Passes over poems alone, after those."),
+    "replay_share": ("X", "How much of --replay is mixed in, against the poems' own size."),
     "steps": ("N", "Squeeze the passes into at most this many steps."),
     "batch": ("TOKENS", "The size of a step, over all processes."),
     "lr": ("RATE", "The peak learning rate."),
@@ -144,6 +145,17 @@ def train(
     vocab: Annotated[
         Path | None, typer.Option(metavar="FILE", help="For a new model; else the corpus's own.")
     ] = None,
+    style: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Give this style a token. Repeat it for more."),
+    ] = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="CORPUS", help="Mix in poems of this corpus too.")
+    ] = None,
+    rated: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Rated drafts: learn sound lines, unlearn faulty ones."),
+    ] = None,
     precision: Annotated[
         Literal["auto", "float32", "bfloat16", "float16"],
         typer.Option(case_sensitive=False, help="auto is mixed on a GPU, and float32 on a CPU."),
@@ -162,10 +174,11 @@ def train(
 
     if not all(map(find_spec, _EXTRA)):
         raise LingxiError('Training needs an extra: run `pip install ".[train]"` in the checkout.')
-    began, opened = time.monotonic(), Corpus.open(corpus)
+    began, opened = time.monotonic(), Corpus.open(corpus, replay, rated)
     typed = schedule | {"preset": preset}
     given: dict[str, Any] = {name: text and folded(text) for name, text in typed.items()}
     given |= {"start": start, "encoder": encoder, "teachers": teacher}
+    given["styles"] = [folded(name) for name in style or ()]
     Plan.of(False, **given)  # a mistake is named before torch is loaded
 
     from lingxi_core.training import trainer
@@ -194,6 +207,42 @@ def _print_run(history: "History", out: Path, seconds: float, json: bool) -> Non
     if bits:
         print(f"Held-out poems: {bits[0]:.3f} bits per character before, {bits[best]:.3f} after.")
     print(f"{out} holds the weights of step {best:,}, and loss.png.")
+
+
+def critic(
+    rated: Annotated[Path, typer.Argument(metavar="FILE", help="Rated drafts, as JSON Lines.")],
+    model: Annotated[Path, typer.Option(metavar="DIR", help="The model folder that gets it.")],
+    stock: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="More drafts, only to count phrases in.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a critic that is there.")] = False,
+    json: Json = False,
+) -> None:
+    """Fit the critic that chooses among a model's drafts."""
+    from lingxi_core.model.folder import CRITIC, Folder
+    from lingxi_core.training.rated import read_rated
+    from lingxi_core.training.saving import replacing
+
+    folder, drafts, settings = Folder.open(model), read_rated(rated), Settings.load()
+    others = read_rated(stock) if stock else []
+    if (model / CRITIC).exists() and not force:
+        raise LingxiError(f"{model} already has a critic: add --force to replace it.")
+
+    from lingxi_core.training.critic import fit_critic
+
+    with replacing(model / CRITIC) as draft:
+        fitted, report = fit_critic(
+            folder, drafts, others, settings.lingxi_device, settings.lingxi_precision
+        )
+        draft.write_bytes(fitted.to_bytes())
+    if json:
+        print_json(**report._asdict(), out=str(model / CRITIC))
+    else:
+        print(
+            f"Wrote {model / CRITIC}, from {report.lines:,} lines of {report.drafts:,} drafts.\n"
+            f"On held-out titles it ranks a sound line above a faulty one {report.critic:.1%} "
+            f"of the time; likelihood does {report.likelihood:.1%}."
+        )
 
 
 def export(

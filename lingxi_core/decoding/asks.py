@@ -88,9 +88,13 @@ class Read(NamedTuple):
     token: int
 
 
+class Output(NamedTuple):
+    """The node's output from the last layer, and no token."""
+
+
 class Ask(NamedTuple):
     node: Node
-    pick: Draw | Top | Read
+    pick: Draw | Top | Read | Output
     mask: Mask = Mask()
     # The same passage without its title, and how far to steer away from it.
     untitled: Node | None = None
@@ -103,6 +107,8 @@ class Choice(NamedTuple):
     logp: float
     # For Top, the same after guidance and the mask; for Draw, as the sampler drew it.
     score: float
+    # For Output alone.
+    vector: NDArray[np.float32] | None = None
 
 
 T = TypeVar("T")
@@ -137,3 +143,9 @@ def read(node: Node, tokens: Iterable[int]) -> Steps[list[float]]:
         node = node.child(token)
     answers = yield asks
     return [choices[0].logp for choices in answers]
+
+
+def outputs(nodes: Iterable[Node]) -> Steps[NDArray[np.float32]]:
+    """(nodes, hidden size). A node that was asked about before costs nothing more."""
+    answers = yield [Ask(node, Output()) for node in nodes]
+    return np.array([choices[0].vector for choices in answers])

@@ -4,8 +4,8 @@ import secrets
 from typing import Any
 
 from lingxi_core import limits
+from lingxi_core.card import Card
 from lingxi_core.errors import InputError
-from lingxi_core.model.card import Card
 from lingxi_core.request import SAMPLER_OF, SAMPLERS, Request, nucleus_above
 
 Options = dict[str, Any]
@@ -17,10 +17,12 @@ _WHOLE = {"group": 5, "kappa": 0.1, "scoring": "last"}
 
 
 def resolve(request: Request, card: Card) -> Request:
-    asked = request.model_dump(exclude_none=True)
-    found: Options = {name: card.defaults[name] for name in ("guidance", "penalty", "style")}
+    card = card.for_style(request.style)
+    asked = request.model_dump(exclude_none=True) | {"style": card.defaults["style"]}
+    found: Options = {name: card.defaults[name] for name in ("guidance", "penalty", "drafts")}
+    found |= {} if request.length or request.raw else {"longest": card.defaults.get("longest")}
     if request.raw:
-        found |= {"guidance": 0, "penalty": 0}
+        found |= {"guidance": 0, "penalty": 0, "drafts": 1}
     found |= {"seed": secrets.randbelow(2**32), "lines": _lines(request, card)}
     found |= _rhyme(request, card, found["lines"])
     if request.task == "search":
@@ -29,6 +31,7 @@ def resolve(request: Request, card: Card) -> Request:
         found |= _sampler(request, card)
     # Another sampler's setting has no effect, so the result must not list it as used.
     unused = dict.fromkeys([*(set(SAMPLERS.values()) - set(found)), "wildness"])
+    unused |= {"drafts": None} if request.task in ("search", "title") else {}
     return Request(**found | asked | unused | {"lines": found["lines"]})
 
 

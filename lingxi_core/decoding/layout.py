@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import Self
 
 from lingxi_core import limits
-from lingxi_core.decoding import keywords
+from lingxi_core.decoding import acrostics, keywords
 from lingxi_core.decoding.keywords import Keyword
 from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.decoding.rhyming import Scheme
 from lingxi_core.errors import InputError
+from lingxi_core.model.critic import LIKELIHOOD, Critic
 from lingxi_core.model.folder import Folder
 from lingxi_core.request import Request
-from lingxi_core.text import blocklist, passage
+from lingxi_core.text import blocklist, names, passage, tact
 from lingxi_core.text.blocklist import Blocklist
 from lingxi_core.text.normalise import ANY_HAN, canonical, simplify, traditional_forms
 
@@ -20,7 +21,7 @@ from lingxi_core.text.normalise import ANY_HAN, canonical, simplify, traditional
 USUAL_LONGEST = 22
 # However long the earlier lines run, each later one keeps room for this many characters.
 _LEAST_ROOM = 8
-# Besides its words, a line takes a rhyme cue and a line break.
+# Besides its words, a line takes a rhyme cue and a line break. A length cue needs spare room.
 _LINE_OVERHEAD = 2
 # Kept free for the poem's end and for a title that the model makes up.
 TITLE_TOKENS = 8
@@ -35,13 +36,14 @@ class Materials:
     context: int
     last_common_id: int
     blocked: Blocklist
+    critic: Critic = LIKELIHOOD
 
     @classmethod
     def of(cls, folder: Folder, blocked: Iterable[str] = ()) -> Self:
         lexicon, common = Lexicon(folder.vocabulary), folder.card.last_common_id
         own = [blocked] if isinstance(blocked, str) else blocked
         words = Blocklist([*Blocklist.read(blocklist.DEFAULT).words, *own])
-        return cls(lexicon, folder.known_lines, folder.context, common, words)
+        return cls(lexicon, folder.known_lines, folder.context, common, words, folder.critic)
 
     @property
     def room(self) -> int:
@@ -63,6 +65,11 @@ class Layout:
         for text in (request.acrostic, *request.keywords):
             if word := materials.blocked.find(text):
                 raise InputError("The poet does not write the word {word}.", word=word)
+        # The poem's title, which is the request's unless an acrostic has none.
+        self.heading = request.title or acrostics.title_for(self.acrostic, materials.lexicon)
+        self.asked = "\n".join((self.heading, request.acrostic, *request.keywords))
+        self.unfitting = Blocklist() if request.raw else tact.unfitting(self.asked, request.given)
+        self.critic = LIKELIHOOD if request.raw else materials.critic
         self._encode()
         self.due = self._plan_keywords()
         self._check_acrostic()
@@ -70,14 +77,19 @@ class Layout:
 
     def _encode(self) -> None:
         request, lexicon = self.request, self.materials.lexicon
-        self.style = request.style or "any"
-        self.title = lexicon.vocabulary.encode(request.title)
+        vocabulary = lexicon.vocabulary
+        self.style = vocabulary.styles[request.style or "any"]
+        # The title as the model reads it.
+        self.subject = (
+            self.heading if request.raw else names.impersonal(self.heading, vocabulary.ids)
+        )
+        self.title = vocabulary.encode(self.subject)
         printed = map(_as_printed, request.keywords)
         self.keywords = [Keyword(word, lexicon.spell(word)) for word in printed]
         spelled = [[piece.token for piece in keyword.pieces] for keyword in self.keywords]
         self.prompt = passage.prompt(self.style, self.title, spelled, self.lines)
         self.untitled_prompt = passage.prompt(self.style, (), spelled, self.lines)
-        self.opening = passage.body(lexicon.vocabulary, self.before)
+        self.opening = passage.body(vocabulary, self.before)
 
     def _plan_keywords(self) -> dict[int, list[Keyword]]:
         kept = _as_printed("\n".join((*self.before, *self.after)))
@@ -112,7 +124,7 @@ class Layout:
 
     def most_tokens(self) -> int:
         """In one passage, from its prompt to the title after it."""
-        lines = (self.stop - self.first) * (self.longest + _LINE_OVERHEAD + 1)
+        lines = (self.stop - self.first) * (self.longest + _LINE_OVERHEAD + 2)
         whole = len(self.prompt) + len(self.opening) + lines + TITLE_TOKENS + 1
         return min(whole, self.materials.context)
 

@@ -10,7 +10,6 @@ from lingxi_core.decoding.asks import Allowed
 from lingxi_core.text import segmenter
 from lingxi_core.text.normalise import HAN
 from lingxi_core.text.rhyme import CLASSES, word_class
-from lingxi_core.text.tokens import FIRST_WORD
 from lingxi_core.text.vocabulary import Vocabulary
 from lingxi_core.text.words import MARKS
 
@@ -27,10 +26,8 @@ class Rule(NamedTuple):
 
     # The most characters that a word may have.
     room: int = 0
-    # The characters that it may begin with; any, if empty.
-    begins: str = ""
-    # Whether marks and digits may stand here too.
-    symbols: bool = False
+    # The marks and digits that may stand here too.
+    symbols: str = ""
     # The rhyme classes open to a word of `closes_from` characters or more; any, if empty.
     classes: tuple[str, ...] = ()
     closes_from: int = 0
@@ -42,11 +39,10 @@ class Lexicon:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.tokens = vocabulary.tokens
-        is_word = np.arange(len(self.tokens)) >= FIRST_WORD
+        is_word = np.isin(np.arange(len(self.tokens)), vocabulary.words)
         self._lengths = np.array([len(token) for token in self.tokens])
-        self._firsts = np.array([ord(token[0]) for token in self.tokens])
         self._han = is_word & np.array([bool(HAN.match(token)) for token in self.tokens])
-        self._symbols = is_word & ~self._han
+        self.symbols = "".join(self.tokens[at] for at in np.flatnonzero(is_word & ~self._han))
         self._longest = int(self._lengths[is_word].max())
         self._cached = lru_cache(maxsize=256)(self._build)
 
@@ -58,14 +54,11 @@ class Lexicon:
 
     def _build(self, rule: Rule) -> Allowed:
         flags = self._han & (self._lengths <= rule.room)
-        if rule.begins:
-            flags &= np.isin(self._firsts, [ord(char) for char in rule.begins])
         if rule.classes and rule.closes_from <= self._longest:
             wanted = np.isin(self.classes, [CLASSES.index(name) for name in rule.classes])
             flags &= wanted | (self._lengths < rule.closes_from)
-        if rule.symbols:
-            flags |= self._symbols
-        flags[list(rule.also)] = True
+        ids = self.vocabulary.ids
+        flags[[*rule.also, *(ids[symbol] for symbol in rule.symbols if symbol in ids)]] = True
         return Allowed(flags)
 
     @cached_property
@@ -106,7 +99,7 @@ class Lexicon:
     @cached_property
     def _by_sound(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for token in self.tokens[FIRST_WORD:]:
+        for token in self.vocabulary.counts:
             if len(token) == 1 and word_class(token):
                 sound = _sound(token)
                 found.setdefault(sound, token)

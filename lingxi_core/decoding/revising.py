@@ -4,6 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lingxi_core.decoding.asks import Steps, read, together
+from lingxi_core.decoding.drafting import last_line_worth
 from lingxi_core.decoding.sampling import Writer
 from lingxi_core.decoding.variety import spread
 from lingxi_core.decoding.walk import Path, Walk
@@ -11,7 +12,8 @@ from lingxi_core.limits import GIVEN_LINE_CHARS
 from lingxi_core.text import passage
 
 _ROUNDS = 4
-_OVERLAP_COST = 3.0
+# Against the critic's log chance: the next line's mean log probability, and a likeness to others.
+_FIT, _OVERLAP_COST = 0.5, 2.0
 # The most tokens of what follows that a new line is judged by: a stanza break and one line.
 _FOLLOWING = GIVEN_LINE_CHARS + 2
 
@@ -22,25 +24,26 @@ class Offer(NamedTuple):
 
 
 def _drawn_at_once(walk: Walk) -> int:
-    return max(12, 2 * walk.request.top)
+    return max(12, 2 * walk.request.top, walk.request.drafts or 0)
 
 
 def slots(walk: Walk) -> int:
-    each = walk.passages * (walk.layout.longest + 3)
+    each = walk.passages * (walk.layout.longest + 4)
     return Writer(walk).slots() + _drawn_at_once(walk) * (3 * each + _FOLLOWING)
 
 
 def offer_lines(walk: Walk) -> Steps[list[Offer]]:
-    """Ranked by their own likelihood, and by how well the line after them follows."""
+    """Ranked by the critic, and by how well the line after them follows."""
     paths = yield from _draw(walk)
     following = _following(walk)
     room = [walk.layout.materials.context - path.node.depth for path in paths]
     fits = yield from together(
         read(path.node, following[:left]) for path, left in zip(paths, room, strict=True)
     )
+    own = yield from together(last_line_worth(walk, path) for path in paths)
     offers = [
-        Offer(path, path.logp / path.size + sum(fit) / max(len(fit), 1))
-        for path, fit in zip(paths, fits, strict=True)
+        Offer(path, value + _FIT * sum(fit) / max(len(fit), 1))
+        for path, value, fit in zip(paths, own, fits, strict=True)
     ]
     chosen = spread(
         offers,

@@ -40,12 +40,11 @@ class Writer:
         # The job's own generator, so that its draws never depend on other jobs.
         self._random = random.Random(self._request.seed)
         self._setting = float(getattr(self._request, self._request.knob))
-        self._mu = 2 * self._setting
 
     def slots(self) -> int:
         """The most nodes that writing a poem holds at once."""
         layout = self._walk.layout
-        attempts = (sum(_ROUNDS) + 1) * (layout.longest + 3)
+        attempts = (sum(_ROUNDS) + 1) * (layout.longest + 4)
         return self._walk.passages * (layout.most_tokens() + attempts) + 3 * replacement.AT_ONCE
 
     def poem(self, on_line: Callable[[Path], None]) -> Steps[Path]:
@@ -71,11 +70,20 @@ class Writer:
                 return mended
         if last := (yield from self.attempt(start, insist=True)):
             return self.ended(last)
+        if hanging := [one for one in attempts if one.flaw is Flaw.HANGING]:
+            return self.ended(hanging[0])
         raise InputError("No line fits this form: try longer lines, or fewer demands.")
+
+    def draft(self, start: Path) -> Steps[Path | None]:
+        """One try at a line that keeps the whole form, for a caller that makes many."""
+        attempt = yield from self.attempt(start)
+        if not attempt or not self._will_do(attempt):
+            return None
+        return (yield from self._mended(attempt)) if attempt.flaw else self.ended(attempt)
 
     def attempt(self, start: Path, insist: bool = False) -> Steps[Attempt | None]:
         """Draw one line. With `insist`, a line break that would leave a flaw is refused."""
-        path, mu = start, self._mu
+        path, mu = start, 2 * self._setting if start.mu is None else start.mu
         refused: dict[tuple[int, ...], frozenset[int]] = {}
         for _ in range(_MOST_DRAWS):
             banned = refused.get(path.draft.body, frozenset())
@@ -97,8 +105,9 @@ class Writer:
         return None
 
     def ended(self, attempt: Attempt) -> Path:
-        self._mu = attempt.mu
-        return self._walk.force(attempt.path, attempt.newline) or attempt.path
+        path = self._walk.force(attempt.path, attempt.newline) or attempt.path
+        path.mu = attempt.mu
+        return path
 
     def _draw(self, mu: float) -> Draw:
         sampler = self._request.sampler or "ns-fh"
@@ -113,6 +122,8 @@ class Writer:
     def _mended(self, attempt: Attempt) -> Steps[Path | None]:
         if attempt.flaw is not Flaw.RHYME:
             return None
-        self._mu = attempt.mu
         threshold = self._request.rhyme_threshold or 1
-        return (yield from replacement.replace_ending(self._walk, attempt.path, threshold))
+        path = yield from replacement.replace_ending(self._walk, attempt.path, threshold)
+        if path:
+            path.mu = attempt.mu
+        return path

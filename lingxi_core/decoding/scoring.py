@@ -39,14 +39,18 @@ class Tally(NamedTuple):
 
 
 def scorable(
-    vocabulary: Vocabulary, context: int, title: str | None, poem: str | Sequence[str]
+    vocabulary: Vocabulary,
+    context: int,
+    title: str | None,
+    poem: str | Sequence[str],
+    style: str = "any",
 ) -> Passage | None:
     """The card's definition: a poem with a title and two lines or more, that fits the context."""
     title, text = title or "", poem if isinstance(poem, str) else "\n".join(poem)
     if len(title) + len(text) > 20 * context:  # too long to fit, and not worth segmenting
         return None
     name = vocabulary.encode(title)
-    prompt = passage.prompt("any", name)
+    prompt = passage.prompt(vocabulary.styles[style], name)
     scored = [*passage.body(vocabulary, text.strip().splitlines()), END]
     fits = len(prompt) + len(scored) - 1 <= context
     return Passage(prompt, scored) if name and fits and scored.count(NEWLINE) >= MIN_LINES else None

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from lingxi_core.decoding import revising, titles
 from lingxi_core.decoding.asks import Node, Steps
+from lingxi_core.decoding.drafting import Drafter
 from lingxi_core.decoding.form import Form
 from lingxi_core.decoding.layout import Layout, Materials, check_room
-from lingxi_core.decoding.sampling import Writer
 from lingxi_core.decoding.search import search
 from lingxi_core.decoding.walk import Path, Walk
 from lingxi_core.request import Request
 from lingxi_core.result import Poem, Progress, Result
-from lingxi_core.text import passage
+from lingxi_core.text import passage, tact
 
 Report = Callable[[Progress], None]
 # A larger job counts as a search, so that poems never queue behind it.
@@ -34,20 +34,20 @@ def plan(request: Request, materials: Materials, ladder: Iterable[float], report
     walk = Walk(Form(Layout(request, materials)))
     if request.rhyme != "off":
         _ = materials.lexicon.classes
-    naming = 0 if request.title else walk.layout.most_tokens() + titles.slots(1)
+    naming = 0 if walk.layout.heading else walk.layout.most_tokens() + titles.slots(1)
     if request.task == "lines":
         slots = revising.slots(walk)
         return Task(_lines(empty, walk), slots, heavy=slots > _MOST_LIGHT_SLOTS)
     if request.task == "search":
         return Task(_search(empty, walk, report), search.slots(walk) + naming, heavy=True)
-    return Task(_poem(empty, walk, report), Writer(walk).slots() + naming, heavy=False)
+    return Task(_poem(empty, walk, report), Drafter(walk).slots() + naming, heavy=False)
 
 
 def _poem(empty: Result, walk: Walk, report: Report) -> Steps[Result]:
     def on_line(path: Path) -> None:
         report(Progress(lines=path.draft.lines, done=path.draft.number / walk.layout.lines))
 
-    path = yield from Writer(walk).poem(on_line)
+    path = yield from Drafter(walk).poem(on_line)
     title = yield from _title(walk, path.draft.body)
     return _filled(empty, [(title, path.draft.lines, path.perplexity, None)])
 
@@ -72,11 +72,13 @@ def _lines(empty: Result, walk: Walk) -> Steps[Result]:
 
 def _plan_titles(empty: Result, materials: Materials) -> Task:
     request, lexicon = empty.request, materials.lexicon
-    ids = [*passage.prompt("any"), *passage.body(lexicon.vocabulary, request.given)]
+    style = lexicon.vocabulary.styles[request.style or "any"]
+    ids = [*passage.prompt(style), *passage.body(lexicon.vocabulary, request.given)]
     check_room(materials.room - len(ids))
 
     def decoder() -> Steps[Result]:
-        names = yield from titles.name(materials, Node().extend(ids), request.top)
+        unfitting = tact.unfitting("", request.given)
+        names = yield from titles.name(materials, Node().extend(ids), request.top, unfitting)
         return _filled(empty, [(n.text, request.given, n.perplexity, n.score) for n in names])
 
     return Task(decoder(), len(ids) + 1 + titles.slots(request.top), heavy=False)
@@ -84,10 +86,10 @@ def _plan_titles(empty: Result, materials: Materials) -> Task:
 
 def _title(walk: Walk, body: Iterable[int]) -> Steps[str]:
     """The request's title, or the model's for a poem that has none."""
-    if walk.request.title:
-        return walk.request.title
+    if walk.layout.heading:
+        return walk.layout.heading
     node = walk.root.extend([*walk.layout.untitled_prompt, *body])
-    names = yield from titles.name(walk.layout.materials, node, 1)
+    names = yield from titles.name(walk.layout.materials, node, 1, walk.layout.unfitting)
     return names[0].text if names else ""
 
 

@@ -1,12 +1,13 @@
 """Names a poem. The model learned to write a title after the end of an untitled one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lingxi_core.decoding.asks import Ask, Mask, Node, Steps, Top
 from lingxi_core.decoding.layout import TITLE_TOKENS, Materials
 from lingxi_core.decoding.lexicon import Lexicon, Rule
+from lingxi_core.text.blocklist import Blocklist
 from lingxi_core.text.tokens import END, TITLE
 
 _UNTITLED = "无题"
@@ -34,11 +35,14 @@ def slots(count: int) -> int:
 
 
 def _width(count: int) -> int:
-    return count + 3
+    """Wide enough that, once near-copies are left out, `count` remain."""
+    return 4 * count
 
 
-def name(materials: Materials, passage: Node, count: int) -> Steps[list[Title]]:
-    """The likeliest titles, by beam search, for the untitled passage that ends at this node."""
+def name(
+    materials: Materials, passage: Node, count: int, unfitting: Blocklist
+) -> Steps[list[Title]]:
+    """The likeliest unlike titles, by beam search, for the untitled passage that ends here."""
     lexicon = materials.lexicon
     end, beam = passage.child(END), [Title("", (), 0.0)]
     found: dict[str, Title] = {}
@@ -47,15 +51,28 @@ def name(materials: Materials, passage: Node, count: int) -> Steps[list[Title]]:
         mask = Mask(lexicon.allowed(Rule(room, also=(TITLE,) if length else ())))
         nodes = [end.extend(title.tokens) for title in beam]
         beam = yield from _grow(lexicon, beam, nodes, mask, _width(count))
-        beam = [title for title in beam if not materials.blocked.find(title.text)]
+        beam = [t for t in beam if not (materials.blocked.find(t.text) or unfitting.find(t.text))]
         for title in beam:
             if title.tokens[-1] == TITLE:
                 found.setdefault(title.text, title)
         beam = [title for title in beam if title.tokens[-1] != TITLE]
-        if not beam or len(found) >= _width(count):
+        if not beam or len(_unlike(found.values())) >= count + 3:
             break
-    ranked = sorted(found.values(), key=lambda title: (title.text == _UNTITLED, -title.score))
-    return ranked[:count]
+    return _unlike(found.values())[:count]
+
+
+def _unlike(titles: Iterable[Title]) -> list[Title]:
+    """Best first, without near-copies of a better one: 外婆 leaves no place for 外婆家."""
+    kept: list[Title] = []
+    for title in sorted(titles, key=lambda title: (title.text == _UNTITLED, -title.score)):
+        if not any(_alike(title.text, other.text) for other in kept):
+            kept.append(title)
+    return kept
+
+
+def _alike(one: str, other: str) -> bool:
+    first, second = set(one) - {"的"}, set(other) - {"的"}
+    return 3 * len(first & second) >= 2 * min(len(first), len(second))
 
 
 def _grow(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lingxi_core.decoding.asks import Ask, Choice, Draw, Mask, Node, Top
 from lingxi_core.decoding.form import Draft, Form
-from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, STANZA
+from lingxi_core.text.tokens import NEWLINE, STANZA
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +21,8 @@ class Path:
     logp: float = 0.0
     total: float = 0.0
     last: float = 0.0
+    # Mirostat's bound on surprise, once a line has moved it.
+    mu: float | None = None
 
     @property
     def perplexity(self) -> float:
@@ -70,16 +72,13 @@ class Walk:
     def force(self, path: Path, choice: Choice) -> Path | None:
         """As `step`, but a line may end with a flaw."""
         # Before a cue, any word only means that a line begins: the cue goes in instead.
-        token = path.draft.cue if path.draft.cue and choice.token != STANZA else choice.token
+        cues = path.draft.cues
+        token = cues[0] if cues and choice.token != STANZA else choice.token
         draft = self.form.advance(path.draft, token)
         if draft is None:
             return None
         node, untitled = path.node.child(token), path.untitled and path.untitled.child(token)
-        if is_cue(token):
+        if token in cues:
             return Path(node, untitled, draft, path, path.size, path.logp, path.total)
         logp, total = path.logp + choice.logp, path.total + choice.score
         return Path(node, untitled, draft, path, path.size + 1, logp, total, choice.score)
-
-
-def is_cue(token: int) -> bool:
-    return token < FIRST_WORD and token not in (NEWLINE, STANZA)

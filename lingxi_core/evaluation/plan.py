@@ -50,7 +50,9 @@ class Plan:
     ) -> list[Request]:
         """Every setting has the same titles and seeds, so that they can be compared in pairs."""
         return [
-            self._request({"title": poem.title, "seed": self._seed(n)} | options | each(n))
+            self._request(
+                {"title": poem.title, "seed": self._seed(n), "drafts": 1} | options | each(n)
+            )
             for n, poem in enumerate(self.references[:count])
         ]
 

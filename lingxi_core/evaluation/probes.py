@@ -16,7 +16,7 @@ from lingxi_core.evaluation.paths import random_paths
 from lingxi_core.evaluation.trials import OPENING_TOKENS, Record, Text, Trial
 from lingxi_core.request import Request
 from lingxi_core.text import passage
-from lingxi_core.text.tokens import END, TITLE
+from lingxi_core.text.tokens import END, STYLES, TITLE
 
 # The most outputs that are kept of one search.
 KEPT = 200
@@ -30,6 +30,9 @@ class Probe:
         self._trial, self._request, self._materials = trial, trial.request, materials
         self._vocabulary = materials.lexicon.vocabulary
         self._title = self._vocabulary.encode(self._request.title)
+        # A text is read again as "any", unless it is in an added style, which is a voice apart.
+        style = self._request.style or "any"
+        self._style = self._vocabulary.styles["any" if trial.human or style in STYLES else style]
         seeds = ((self._request.seed or 0) + n for n in range(trial.samples))
         self._requests = [] if trial.human else [self._request.changed(seed=s) for s in seeds]
         self._walks = [Walk(Form(Layout(request, materials))) for request in self._requests]
@@ -111,8 +114,8 @@ class Probe:
         )
 
     def _reread(self, text: Text) -> Steps[Text]:
-        """Under one prompt, whoever wrote it: any style, its title and its number of lines."""
-        prompt = passage.prompt("any", self._title, (), self._request.lines)
+        """Under one prompt, whoever wrote it: a style, its title and its number of lines."""
+        prompt = passage.prompt(self._style, self._title, (), self._request.lines)
         tokens = self._text(text.lines).tokens[: self._materials.context - _SPARE]
         logps = yield from read(Node().extend(prompt), tokens)
         found: dict[str, object] = {"surprise": -sum(logps) / len(logps)}
@@ -123,7 +126,7 @@ class Probe:
 
     def _naming(self, tokens: Sequence[int]) -> Steps[list[float]]:
         """log P(title | poem), for its own title and then for each rival."""
-        end = Node().extend([*passage.prompt("any"), *tokens, END])
+        end = Node().extend([*passage.prompt(self._style), *tokens, END])
         titles = [self._title, *map(self._vocabulary.encode, self._trial.rivals)]
         logps = yield from together(read(end, [*title, TITLE]) for title in titles)
         return [sum(one) for one in logps]

@@ -1,19 +1,20 @@
-"""A model folder, all but its weights: config.json, vocab.tsv, card.json and lines.bloom."""
+"""A model folder, all but its weights: its shape, vocabulary, card, known lines and critic."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt, ValidationError
 
+from lingxi_core.card import CARD, SHIPPED, Card
 from lingxi_core.errors import ModelError
-from lingxi_core.model.card import Card
+from lingxi_core.model.critic import LIKELIHOOD, Critic
 from lingxi_core.text.originality import KnownLines
 from lingxi_core.text.vocabulary import Vocabulary
 
-SHIPPED = Path(__file__).parent / "poet"
 CONFIG, WEIGHTS, VOCABULARY = "config.json", "model.safetensors", "vocab.tsv"
-CARD, KNOWN_LINES = "card.json", "lines.bloom"
+KNOWN_LINES, CRITIC = "lines.bloom", "critic.safetensors"
 
 
 class _Rope(BaseModel):
@@ -76,10 +77,17 @@ class Folder:
                 f"{path / VOCABULARY} has {len(vocabulary)} tokens, "
                 f"but {CONFIG} expects {config.vocab_size}."
             )
-        own_card = Card.read(path / CARD) if (path / CARD).exists() else Card()
+        card = Card.of(path)
+        if lacking := card.styles.keys() - vocabulary.styles.keys():
+            raise ModelError(f"{path / CARD} has a style, {min(lacking)}, that {VOCABULARY} lacks.")
         lines = path / KNOWN_LINES if (path / KNOWN_LINES).exists() else SHIPPED / KNOWN_LINES
-        card = own_card.over(Card.read(SHIPPED / CARD))
         return cls(path, config, vocabulary, card, KnownLines.read(lines))
+
+    @cached_property
+    def critic(self) -> Critic:
+        """Never the shipped one, which suits only its own weights."""
+        path = self.path / CRITIC
+        return Critic.read(path, self.config.hidden_size) if path.exists() else LIKELIHOOD
 
     @property
     def context(self) -> int:

@@ -1,13 +1,12 @@
 """Runs one step: lays the new nodes out as tensors, computes them, and answers the asks."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from lingxi_core.decoding.asks import Ask, Choice, Node
+from lingxi_core.decoding.asks import Ask, Choice, Node, Output
 from lingxi_core.model import threads
 from lingxi_core.model.attention import Batch
 from lingxi_core.model.network import Network
@@ -40,12 +39,27 @@ class Runner:
         with self._governor.step():
             if nodes:
                 self.extend(nodes)
-            return self._answer(asks) if asks else []
+            picked = iter(self._picks([ask for ask in asks if not _wants_output(ask)]))
+            vectors = iter(self._outputs([ask.node for ask in asks if _wants_output(ask)]))
+            return [next(vectors if _wants_output(ask) else picked) for ask in asks]
 
-    def _answer(self, asks: Sequence[Ask]) -> list[list[Choice]]:
-        asked = chain((ask.node for ask in asks), (ask.untitled for ask in asks if ask.untitled))
-        slots = self._tensor(np.array([slots_of(node)[-1] for node in asked]))
-        return pick(asks, self.network.logits(slots, self.store).log_softmax(-1))
+    def _picks(self, asks: Sequence[Ask]) -> list[list[Choice]]:
+        if not asks:
+            return []
+        asked = [*(ask.node for ask in asks), *(ask.untitled for ask in asks if ask.untitled)]
+        # The drafts of a line begin alike, and ask about one node many times.
+        rows = {node: row for row, node in enumerate(dict.fromkeys(asked))}
+        logp = self.network.logits(self._slots(rows), self.store).log_softmax(-1)
+        return pick(asks, logp if len(rows) == len(asked) else logp[[rows[n] for n in asked]])
+
+    def _outputs(self, nodes: Sequence[Node]) -> list[list[Choice]]:
+        if not nodes:
+            return []
+        vectors = self.store.outputs[self._slots(nodes)].float().cpu().numpy()
+        return [[Choice(-1, 0.0, 0.0, vector)] for vector in vectors]
+
+    def _slots(self, nodes: Iterable[Node]) -> torch.Tensor:
+        return self._tensor(np.array([slots_of(node)[-1] for node in nodes]))
 
     def extend(self, nodes: Sequence[Node]) -> None:
         paths = [slots_of(node) for node in nodes]
@@ -56,6 +70,10 @@ class Runner:
 
     def _tensor(self, array: NDArray[np.generic]) -> torch.Tensor:
         return torch.from_numpy(array).to(self.network.device)
+
+
+def _wants_output(ask: Ask) -> bool:
+    return isinstance(ask.pick, Output)
 
 
 def describe(nodes: Sequence[Node]) -> Slots:

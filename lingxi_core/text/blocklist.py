@@ -37,11 +37,15 @@ class Blocklist:
                 )
         return cls(words)
 
+    def completes(self, before: str, word: str) -> bool:
+        """Whether adding the word to simplified, bare text makes a listed one."""
+        return bool(self._completed(before + word, len(before)))
+
     def find(self, text: str) -> str | None:
         """The first listed word in the text."""
-        return self.completed(_plain(text), 0)
+        return self._completed(_plain(text), 0)
 
-    def completed(self, plain: str, known: int) -> str | None:
+    def _completed(self, plain: str, known: int) -> str | None:
         """A listed word that ends after the first `known` characters of simplified, bare text."""
         for end in range(known + 1, len(plain) + 1):
             for length in self._lengths:

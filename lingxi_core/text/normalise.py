@@ -28,8 +28,8 @@ def simplify(text: str) -> str:
     return str(_converter("t2s").convert(text))
 
 
-def traditionalise(text: str) -> str:
-    """Traditional characters, in the forms that are usual in Taiwan."""
+def taiwan_forms(text: str) -> str:
+    """OpenCC's conversion, which finds its phrases across words: use `traditional` for a text."""
     return str(_converter("s2tw").convert(text)).replace("溼", "濕")
 
 

@@ -1,7 +1,7 @@
 """The passage format, which the model reads in training and in use:
 
 style (title [TITLE])? (keyword [KEYWORD])* [LINES-n]? [START-OF-PASSAGE]
-([RHYME-c]? words [NEWLINE] | [STANZA])* [END-OF-PASSAGE] (title [TITLE])?
+([CHARS-n]? [RHYME-c]? words [NEWLINE] | [STANZA])* [END-OF-PASSAGE] (title [TITLE])?
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,16 @@ from lingxi_core.text.vocabulary import Vocabulary
 
 
 def prompt(
-    style: str,
+    style: str | int,
     title: Sequence[int] = (),
     keywords: Iterable[Sequence[int]] = (),
     lines: int | None = None,
 ) -> list[int]:
-    """Everything before the poem's first word."""
-    ids = [STYLES[style]]
+    """Everything before the poem's first word.
+
+    `style` names one that every model has, or is a token from `Vocabulary.styles`.
+    """
+    ids = [STYLES[style] if isinstance(style, str) else style]
     if title:
         ids += [*title, TITLE]
     for keyword in keywords:

@@ -33,6 +33,12 @@ _ZHE = {
 }  # fmt: skip
 _BY_FINAL = {final: name for name, finals in FINALS.items() for final in finals.split()}
 _PARTICLES = set("的地得了着么呢吗吧啊呀啦")
+# Endings that pypinyin misreads in a poem: 两行 is háng, 同行 is xíng, and 睡一觉 is jiào.
+_READINGS = {
+    "庚": re.compile("(?:同|一言一)行$"),
+    "唐": re.compile("(?:[一二两三四五六七八九十几半每这那数诗雁]|一行|[排泪树]成)行$"),
+    "豪": re.compile("(?:[一个好午]|睡[了着过])觉$"),
+}
 
 
 def classes_of(rhyme: str) -> tuple[str, ...]:
@@ -55,6 +61,8 @@ def find_rhyme(name: str) -> str | None:
 @lru_cache(maxsize=4096)
 def sound_class(text: str) -> str | None:
     """The class of the last character, read in the words before it (银行, 旅行)."""
+    if known := next((name for name, end in _READINGS.items() if end.search(text)), None):
+        return known
     # Imported here: its dictionaries are slow to load, and free verse never needs them.
     from pypinyin import lazy_pinyin
 

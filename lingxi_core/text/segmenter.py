@@ -20,7 +20,13 @@ _lock = threading.Lock()
 def cut(run: str) -> list[str]:
     """The words of a run of Han characters."""
     with _lock:
-        return [word for word, _ in _cutter().cut(run)]
+        return [word for word, _ in _cutter(tagging=False).cut(run)]
+
+
+def tag(run: str) -> list[tuple[str, str]]:
+    """The words with their parts of speech, from a slower model that cuts a little differently."""
+    with _lock:
+        return [(word, kind) for word, kind in _cutter(tagging=True).cut(run)]
 
 
 def _mapped_integers(filename: str) -> memoryview:
@@ -56,7 +62,7 @@ def _replaced(module: str, **names: object) -> Iterator[None]:
 
 
 @cache
-def _cutter() -> Any:
+def _cutter(tagging: bool) -> Any:
     # thulac unpacks 110 MB of integers into tuples (829 MB), then says so on stdout.
     # It only ever indexes them, which a memory map does as well.
     decoder = {"CBModel": _MappedWeights, "Dat": _MappedTrie, "print": lambda *_: None}
@@ -64,7 +70,7 @@ def _cutter() -> Any:
         _replaced("thulac.character.CBTaggingDecoder", **decoder),
         _replaced("thulac.manage.Postprocesser", Dat=_MappedTrie),
     ):
-        cutter = thulac.thulac(seg_only=True)
+        cutter = thulac.thulac(seg_only=not tagging)
     # It also lists 50 Han characters as foreign symbols, which cuts 国家 and 什么 in two.
     rules = cutter._thulac__preprocesserpreprocesser
     rules.otherSet[:] = [code for code in rules.otherSet if not HAN.match(chr(code))]

@@ -1,6 +1,6 @@
 """Words as ids: the second half of the CWS tokenizer."""
 
-import math
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -8,40 +8,36 @@ from typing import Self
 
 from lingxi_core.errors import ModelError
 from lingxi_core.text.normalise import HAN
-from lingxi_core.text.tokens import CONTROLS, UNK
+from lingxi_core.text.subwords import log_shares, split
+from lingxi_core.text.tokens import (
+    ADDED_STYLE,
+    CONTROLS,
+    CUES,
+    FIRST_WORD,
+    LENGTH_CUE,
+    STYLES,
+    UNK,
+    is_added,
+)
 from lingxi_core.text.words import words
-
-# A character outside the vocabulary may always stand alone, at this log likelihood.
-_UNKNOWN = -30.0
-# No known subword is longer, which keeps a split linear in the word's length.
-_LONGEST_SUBWORD = 32
-
-
-def split(word: str, log_shares: Mapping[str, float]) -> list[str]:
-    """The known subwords with the largest product of frequencies."""
-    if word in log_shares:
-        return [word]
-    best = [(0.0, 0)]  # for each prefix: its log likelihood, and where its last part starts
-    for end in range(1, len(word) + 1):
-        options = [
-            (best[start][0] + log_shares.get(word[start:end], _UNKNOWN), start)
-            for start in range(max(0, end - _LONGEST_SUBWORD), end)
-            if word[start:end] in log_shares or start == end - 1
-        ]
-        best.append(max(options, key=lambda option: option[0]))
-    parts, end = [], len(word)
-    while end:
-        parts.append(word[best[end][1] : end])
-        end = best[end][1]
-    return parts[::-1]
 
 
 class Vocabulary:
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        """The control tokens, then these words in their order."""
-        self.counts = dict(counts)
-        self.tokens = [*CONTROLS, *counts]
+    def __init__(self, counts: Mapping[str, int], added: Iterable[str] = ()) -> None:
+        """The control tokens, these words in their order, then the model's own controls."""
+        self.counts, self.added = dict(counts), tuple(added)
+        self.tokens = [*CONTROLS, *counts, *self.added]
         self.ids = {token: index for index, token in enumerate(self.tokens)}
+        self.words = range(FIRST_WORD, FIRST_WORD + len(counts))
+        self.styles = STYLES | {name.lower(): id for name, id in self._added(ADDED_STYLE)}
+        self.length_cues = {int(count): id for count, id in self._added(LENGTH_CUE)}
+        # Fed to the model before a line, and never written by it.
+        self.cues = frozenset({*CUES.values(), *self.length_cues.values()})
+
+    def _added(self, kind: re.Pattern[str]) -> list[tuple[str, int]]:
+        return [
+            (found[1], self.ids[found[0]]) for found in map(kind.fullmatch, self.added) if found
+        ]
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -50,15 +46,18 @@ class Vocabulary:
             raise ModelError(f"{path} does not begin with Lingxi's {len(CONTROLS)} control tokens.")
         if len(dict(rows)) != len(rows):
             raise ModelError(f"{path} lists a token twice.")
-        return cls(dict(rows[len(CONTROLS) :]))
+        counts = dict(rows[len(CONTROLS) :])
+        added = [token for token in counts if is_added(token)]
+        if list(counts)[len(counts) - len(added) :] != added:
+            raise ModelError(f"{path} has {added[0]} among its words: added controls come last.")
+        return cls({word: count for word, count in counts.items() if word not in added}, added)
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     @cached_property
     def _log_shares(self) -> dict[str, float]:
-        total = sum(self.counts.values()) or 1
-        return {word: math.log(max(count, 1) / total) for word, count in self.counts.items()}
+        return log_shares(self.counts)
 
     def subwords(self, word: str) -> list[str]:
         return [word] if word in self.ids else split(word, self._log_shares)

@@ -18,18 +18,22 @@ class Corpus:
     train: Path
     valid: Path | None
     prose: Path | None
+    # Mixed in: another corpus's poems, so that the model does not forget them, and rated drafts.
+    replay: Path | None = None
+    rated: Path | None = None
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, replay: Path | None = None, rated: Path | None = None) -> Self:
         train = _find(path, TRAIN)
         if not train:
             raise LingxiError(
                 f"{path} is not a folder that holds {TRAIN}: make one with `lingxi corpus`."
             )
-        return cls(path, train, _find(path, VALID), _find(path, PROSE))
+        other = cls.open(replay).train if replay else None
+        return cls(path, train, _find(path, VALID), _find(path, PROSE), other, rated)
 
     def fingerprint(self) -> str:
-        files = filter(None, (self.train, self.valid, self.prose))
+        files = filter(None, (self.train, self.valid, self.prose, self.replay, self.rated))
         return hashlib.sha256("".join(map(file_digest, files)).encode()).hexdigest()
 
 

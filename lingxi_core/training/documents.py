@@ -7,9 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lingxi_core.errors import InputError
-from lingxi_core.limits import MIN_LINES
-from lingxi_core.request import Request
+from lingxi_core import fields, limits
 from lingxi_core.text.normalise import HAN
 from lingxi_core.text.tokens import NEWLINE, STANZA
 from lingxi_core.text.vocabulary import Vocabulary
@@ -25,6 +23,8 @@ class Document(NamedTuple):
     title: Sequence[int]
     keywords: Sequence[Sequence[int]]
     body: Sequence[int]
+    # Of a rated draft, how far each line is imitated: below 0, it is made less likely.
+    weights: Sequence[float] = ()
 
 
 class Encoder:
@@ -36,14 +36,17 @@ class Encoder:
         self._ids = lru_cache(maxsize=1 << 19)(lambda word: vocabulary.encode_words([word]))
 
     def documents(self, texts: Iterable[Text]) -> list[Document]:
-        return [self._document(text) for text in texts if sum(map(bool, text.lines)) >= MIN_LINES]
+        return [
+            self.document(text) for text in texts if sum(map(bool, text.lines)) >= limits.MIN_LINES
+        ]
 
-    def _document(self, text: Text) -> Document:
+    def document(self, text: Text) -> Document:
         body = array("i")
         for line in text.lines:
             body.extend([*self._encoded(line), NEWLINE] if line else [STANZA])
         keywords = [self._ids(word) for word in self._keywords(text)]
-        return Document(style_of(text.style), self._encoded(text.title), keywords, body)
+        style = style_of(text.style, self._vocabulary)
+        return Document(style, self._encoded(text.title), keywords, body)
 
     def _encoded(self, words: list[str]) -> list[int]:
         return [token for word in words for token in self._ids(word)]
@@ -65,14 +68,13 @@ class Encoder:
         return len(word) > 1 and bool(HAN.match(word)) and _RAREST <= self._rate(word) <= _COMMONEST
 
 
+def style_of(label: str, vocabulary: Vocabulary) -> str:
+    """A label is read as a request reads a style. One with no token of its own is any."""
+    name = _style_name(label)
+    return name if name in vocabulary.styles else "any"
+
+
 @lru_cache(maxsize=256)
-def style_of(label: str) -> str:
-    """Any label that a request would take as a style; others have no token of their own."""
-    try:
-        return (
-            label
-            if label == "prose"
-            else Request.model_validate({"style": label.rstrip(".。")}).style or "any"
-        )
-    except InputError:
-        return "any"
+def _style_name(label: str) -> str:
+    name = label[: limits.OPTION_CHARS].rstrip(".。")
+    return fields.key(name) and fields.read_style(name)

@@ -1,18 +1,19 @@
 """Writes a model folder: as int8 for LINGXI_MODEL, or in the floats that transformers loads."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
 from safetensors.torch import save_file
 from torch import Tensor
 
+from lingxi_core.card import CARD, SHIPPED
 from lingxi_core.errors import LingxiError, ModelError
 from lingxi_core.model.folder import (
-    CARD,
     CONFIG,
+    CRITIC,
     KNOWN_LINES,
-    SHIPPED,
     VOCABULARY,
     WEIGHTS,
     Config,
@@ -55,9 +56,14 @@ def export(source: Path, out: Path, int8: bool, force: bool = False) -> None:
     write_json(out / CARD, folder.card.model_dump())
     with replacing(out / KNOWN_LINES) as draft:
         folder.known_lines.write(draft)
+    (out / CRITIC).unlink(missing_ok=True)  # it suits only the weights that it was fitted to
+    if (source / CRITIC).exists():
+        with replacing(out / CRITIC) as draft:
+            shutil.copyfile(source / CRITIC, draft)
     if not int8:
         sampling = {"do_sample": True, "top_k": 0, "top_p": 0.8, "max_length": folder.context}
-        ids = {"eos_token_id": END, "pad_token_id": PAD, "suppress_tokens": _NEVER_WRITTEN}
+        unwritten = [*_NEVER_WRITTEN, *range(folder.vocabulary.words.stop, len(folder.vocabulary))]
+        ids = {"eos_token_id": END, "pad_token_id": PAD, "suppress_tokens": unwritten}
         write_json(out / _GENERATION, sampling | ids)
     write_json(out / CONFIG, llama_config(folder.config))  # last: without it, nothing loads
 
@@ -69,7 +75,7 @@ def _check(source: Path, out: Path, force: bool) -> None:
         raise ModelError(f"{source} is an encoder, which can only serve as a --teacher.")
     if out.resolve() == source.resolve() or (out / RUN).exists():
         raise LingxiError(f"{out} is the model itself or a training run: give another --out.")
-    for name in (CONFIG, WEIGHTS, VOCABULARY, CARD, KNOWN_LINES):
+    for name in (CONFIG, WEIGHTS, VOCABULARY, CARD, KNOWN_LINES, CRITIC):
         if (out / name).exists() and not force:
             raise LingxiError(f"{out} already holds a model's {name}: add --force to replace it.")
 

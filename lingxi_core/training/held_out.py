@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lingxi_core.decoding.scoring import Tally, scorable
-from lingxi_core.poem_files import read_poems
+from lingxi_core.poem_files import Row, good_rows
 from lingxi_core.result import Score
+from lingxi_core.text.tokens import STYLES
+from lingxi_core.text.vocabulary import Vocabulary
+from lingxi_core.training.documents import style_of
 from lingxi_core.training.examples import Example
 from lingxi_core.training.learner import Learner
 from lingxi_core.training.updates import Compute
@@ -15,8 +18,11 @@ class HeldOut:
     """False if it has no poem that can be scored."""
 
     def __init__(self, path: Path | None, learner: Learner, compute: Compute) -> None:
-        poems, vocabulary = read_poems(path) if path else (), learner.vocabulary
-        found = [scorable(vocabulary, learner.context, *poem) for poem in poems]
+        rows, vocabulary = good_rows(path) if path else (), learner.vocabulary
+        found = [
+            scorable(vocabulary, learner.context, row.title, row.text, _style(row, vocabulary))
+            for row in rows
+        ]
         passages = [passage for passage in found if passage]
         self._compute, self._examples = compute, [Example.of(*passage) for passage in passages]
         self._tally = Tally(
@@ -31,3 +37,9 @@ class HeldOut:
 
     def score(self, models: Sequence[Learner]) -> Score:
         return self._tally._replace(nats=self._compute.surprise(models, self._examples)).score()
+
+
+def _style(row: Row, vocabulary: Vocabulary) -> str:
+    """A poem in an added style is never shown as "any", so it is scored in its own."""
+    style = style_of(row.style, vocabulary)
+    return "any" if style in STYLES else style

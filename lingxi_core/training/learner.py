@@ -1,6 +1,7 @@
 """A transformers model as it is trained: on packed rows, with words built from their characters."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from lingxi_core.files import reading
 from lingxi_core.model.folder import CONFIG, VOCABULARY, WEIGHTS, Config, Folder
 from lingxi_core.model.weights import HEAD, Weights
 from lingxi_core.text.rhyme import CLASSES, word_class
-from lingxi_core.text.tokens import FIRST_WORD
+from lingxi_core.text.tokens import CUES, LENGTH_CUE, STYLES, USUAL_LENGTH_CUES
 from lingxi_core.text.vocabulary import Vocabulary
 from lingxi_core.training.export import ENCODERS, llama_config, model_type
 
@@ -30,7 +31,7 @@ class _Spelling(nn.Module):
         super().__init__()
         index: dict[object, int] = {(name,): at for at, name in enumerate((*CLASSES, None))}
         parts = [
-            [index.setdefault(part, len(index)) for part in _parts(token, at >= FIRST_WORD)]
+            [index.setdefault(part, len(index)) for part in _parts(token, at in vocabulary.words)]
             for at, token in enumerate(vocabulary.tokens)
         ]
         self.register_buffer("parts", torch.tensor(parts), persistent=False)
@@ -75,16 +76,40 @@ class Learner(nn.Module):
 
     @classmethod
     def _read_encoder(cls, path: Path) -> Self:
-        with reading(str(path / CONFIG)):
-            model = _model(json.loads((path / CONFIG).read_bytes()))
+        learner = cls.unweighted(path)
         try:
             state = load_file(path / WEIGHTS)
-            model.load_state_dict(state, strict=False)
+            learner.model.load_state_dict(state, strict=False)
         except (OSError, SafetensorError, RuntimeError) as error:
             raise ModelError(f"{path / WEIGHTS} cannot be used ({error}).") from None
-        if lacking := dict(model.named_parameters()).keys() - state.keys():
+        if lacking := dict(learner.model.named_parameters()).keys() - state.keys():
             raise ModelError(f"{path / WEIGHTS} lacks {min(lacking)}.")
+        return learner
+
+    @classmethod
+    def unweighted(cls, path: Path) -> Self:
+        """A run's own shape and vocabulary, for its checkpoint to fill."""
+        with reading(str(path / CONFIG)):
+            model = _model(json.loads((path / CONFIG).read_bytes()))
         return cls(model, Vocabulary.read(path / VOCABULARY))
+
+    @torch.no_grad()
+    def with_styles(self, names: Sequence[str]) -> Self:
+        """With a token for each of these styles and for line lengths, where it has none yet."""
+        old = self.vocabulary
+        wanted = [f"[{name.upper()}]" for name in dict.fromkeys(names) if name not in old.styles]
+        new = [token for token in (*wanted, *USUAL_LENGTH_CUES) if token not in old.ids]
+        vocabulary = Vocabulary(old.counts, [*old.added, *new])
+        self.model.resize_token_embeddings(len(vocabulary), mean_resizing=False)
+        table = self._own_vectors()
+        cues = table[list(CUES.values())]
+        # A style starts as any other; lengths start as cues, each near the one before it.
+        length = cues.mean(0)
+        for token in new:
+            length = length + 0.3 * cues.std() * torch.randn_like(length)
+            is_length = LENGTH_CUE.fullmatch(token)
+            table[vocabulary.ids[token]] = length if is_length else table[STYLES["any"]]
+        return type(self)(self.model, vocabulary)
 
     def _own_vectors(self) -> Tensor:
         vectors: Tensor = self.model.get_input_embeddings().weight

@@ -1,11 +1,12 @@
 """What a run does: its model's shape, and how long and how hard it is trained."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from lingxi_core.errors import LingxiError
 from lingxi_core.model.folder import Config
+from lingxi_core.text.tokens import CONTROLS, STYLES
 
 CONTEXT = 512
 
@@ -27,7 +28,7 @@ SHAPES = {
     "base": _shape(12, 512, 1536, 8, 2),
     "paper": _shape(24, 1024, 2880, 16, 16),
 }
-# Each is laid over Plan's own defaults, which trained the shipped model.
+# Each is laid over Plan's own defaults, which trained the shipped model's base.
 _PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {"epochs": 10, "batch": 1024, "lr": 3e-3, "decay": 0.1},
     "small": {"batch": 4096},
@@ -50,6 +51,10 @@ class Plan(BaseModel):
     start: str | None = None
     encoder: str | None = None
     teachers: tuple[str, ...] = ()
+    # Styles that get a token of their own.
+    styles: tuple[Annotated[str, Field(pattern="^[a-z][a-z0-9]{0,19}$")], ...] = ()
+    # How much of another corpus is mixed in, against the poems' own size.
+    replay_share: float = Field(0.25, gt=0, le=10)
     # Passes over prose and poems together, then over poems alone.
     mixed: int = Field(1, ge=0, le=1000)
     epochs: int = Field(3, ge=0, le=1000)
@@ -68,6 +73,10 @@ class Plan(BaseModel):
             raise LingxiError("Give one of --from (a model to fine-tune), --preset or --encoder.")
         if self.preset and self.preset not in SHAPES:
             raise LingxiError(f"--preset must be one of {', '.join(SHAPES)}, not {self.preset}.")
+        if taken := {f"[{name.upper()}]" for name in set(self.styles) - set(STYLES)} & set(
+            CONTROLS
+        ):
+            raise LingxiError(f"--style needs another name: {min(taken)} is a control token.")
         if not self.mixed + self.epochs:
             raise LingxiError("--mixed and --epochs are both 0, which leaves nothing to do.")
         return self
@@ -80,11 +89,12 @@ class Plan(BaseModel):
             return cls.model_validate(_defaults(given, on_gpu) | given)
         except ValidationError as error:
             first = error.errors()[0]
-            raise LingxiError(f"--{first['loc'][0]} is not valid: {first['msg']}.") from None
+            flag = str(first["loc"][0]).replace("styles", "style").replace("_", "-")
+            raise LingxiError(f"--{flag} is not valid: {first['msg']}.") from None
 
 
 def _defaults(given: dict[str, Any], on_gpu: bool) -> dict[str, Any]:
-    # Muon works in bfloat16, which most CPUs do fifty times slower than float32.
+    # On a CPU, Muon's own work costs as much as a small batch.
     found: dict[str, Any] = {} if on_gpu else {"optimiser": "adamw"}
     if "start" in given and "teachers" not in given:
         return _FINE_TUNING | {"optimiser": "adamw"}

@@ -4,20 +4,19 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
+from lingxi_core.card import CARD, Card, Style
 from lingxi_core.errors import LingxiError
 from lingxi_core.files import read_lines, reading
-from lingxi_core.model.card import Card
-from lingxi_core.model.folder import CARD, CONFIG, KNOWN_LINES, VOCABULARY, WEIGHTS, Folder
+from lingxi_core.model.folder import CONFIG, KNOWN_LINES, VOCABULARY, WEIGHTS, Folder
 from lingxi_core.poem_files import good_rows
-from lingxi_core.request import STYLES
 from lingxi_core.result import Score
-from lingxi_core.text.tokens import FIRST_WORD
+from lingxi_core.text.tokens import FIRST_WORD, STYLES
+from lingxi_core.text.vocabulary import Vocabulary
 from lingxi_core.training.corpus import Corpus
 from lingxi_core.training.documents import style_of
 from lingxi_core.training.export import RUN, write_weights
@@ -113,27 +112,29 @@ class RunFolder:
 
     def keep(self, learner: "Learner", score: Score | None) -> None:
         write_weights(learner.weights(), self.path / WEIGHTS)
-        write_json(self.path / CARD, self._card(len(learner.vocabulary), score).model_dump())
+        write_json(self.path / CARD, self._card(learner.vocabulary, score).model_dump())
 
-    def _card(self, tokens: int, score: Score | None) -> Card:
-        common = min(Card().last_common_id, FIRST_WORD + (tokens - FIRST_WORD) // 20)
-        card = self._base.card if self._base else Card(last_common_id=common)
-        defaults = card.defaults | {"style": self._usual_style}
+    def _card(self, vocabulary: Vocabulary, score: Score | None) -> Card:
+        common = min(Card().last_common_id, FIRST_WORD + len(vocabulary.words) // 20)
+        card = self._base.card.limited_to(vocabulary.styles) if self._base else None
+        card = card or Card(last_common_id=common)
+        counts = Counter(style_of(row.style, vocabulary) for row in good_rows(self._corpus.train))
+        styles = {name: Style() for name in counts if name not in STYLES} | card.styles
+        defaults = card.defaults | {"style": _usual_style(counts)}
         if score:
             defaults["rhyme_threshold"] = min(round(_RHYME_THRESHOLD * score.perplexity), 1_000_000)
         measured = {
             "bits_per_char": round(score.bits_per_char, 3) if score else None,
             "perplexity": round(score.perplexity, 1) if score else None,
         }
-        return card.model_copy(update=measured | {"defaults": defaults})
-
-    @cached_property
-    def _usual_style(self) -> str:
-        """A poet writes like its corpus only under a style that much of the corpus has."""
-        counts = Counter(style_of(row.style) for row in good_rows(self._corpus.train))
-        common = (style for style in STYLES if counts[style] >= counts.total() / 4)
-        return next(common, "any")
+        return card.model_copy(update=measured | {"defaults": defaults, "styles": styles})
 
     def show(self, history: History) -> None:
         history.write_table(self.path / TABLE)
         history.plot(self.path / PLOT)
+
+
+def _usual_style(counts: Counter[str]) -> str:
+    """A poet writes like its corpus only under a style that much of the corpus has."""
+    common = (style for style, count in counts.most_common() if count >= counts.total() / 4)
+    return next((style for style in common if style not in ("any", "prose")), "any")

@@ -16,20 +16,26 @@ from lingxi_core.training.vocab import from_corpus
 
 
 def load_models(
-    plan: Plan, corpus: Corpus, vocabulary: Path | None, jobs: int | None
+    plan: Plan, corpus: Corpus, vocabulary: Path | None, jobs: int | None, resumed: Path | None
 ) -> tuple[Learner, list[Learner]]:
+    """`resumed` is the run's folder, if that has a checkpoint."""
     if plan.start and vocabulary:
         raise LingxiError("--vocab cannot go with --from, whose model has a vocabulary of its own.")
     teachers = [Learner.read(folder_of(name)).eval() for name in plan.teachers]
     torch.manual_seed(
         plan.seed
     )  # every process, and every resumption, starts from the same weights
-    if plan.start:
+    # The shipped model changes with a release, and a run that began from it goes on as it was.
+    if resumed and "shipped" in (plan.start, str(vocabulary), *plan.teachers):
+        learner = Learner.unweighted(resumed)
+    elif plan.start:
         learner = Learner.read(folder_of(plan.start))
     else:
         learner = _new(plan, _vocabulary(corpus, vocabulary, teachers, jobs))
+    if plan.styles:
+        learner = learner.with_styles(plan.styles)
     for name, teacher in zip(plan.teachers, teachers, strict=True):
-        if teacher.vocabulary.tokens != learner.vocabulary.tokens:
+        if teacher.vocabulary.tokens[: len(learner.vocabulary)] != learner.vocabulary.tokens:
             raise LingxiError(f"The teacher {name} has another vocabulary than its student.")
         if teacher.context < learner.context:
             raise LingxiError(f"The teacher {name} has a shorter context than its student.")
@@ -50,7 +56,7 @@ def _vocabulary(
         folder = folder_of(str(given))
         return Vocabulary.read(folder / VOCABULARY if folder.is_dir() else given)
     if teachers:
-        return teachers[0].vocabulary
+        return min((teacher.vocabulary for teacher in teachers), key=len)
     if (corpus.path / VOCABULARY).exists():
         return Vocabulary.read(corpus.path / VOCABULARY)
     return from_corpus(corpus, jobs=jobs)[0]

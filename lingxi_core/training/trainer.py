@@ -14,17 +14,16 @@ from lingxi_core.model.folder import Folder
 from lingxi_core.text.vocabulary import Vocabulary
 from lingxi_core.training import checkpoint
 from lingxi_core.training.corpus import Corpus
-from lingxi_core.training.documents import Encoder
 from lingxi_core.training.examples import Renderer
 from lingxi_core.training.export import ENCODERS, folder_of, model_type
 from lingxi_core.training.held_out import HeldOut
 from lingxi_core.training.history import History
 from lingxi_core.training.learner import Learner
+from lingxi_core.training.mixing import schedule_of
 from lingxi_core.training.plan import Plan
 from lingxi_core.training.progress import say, track
 from lingxi_core.training.run_folder import RunFolder
 from lingxi_core.training.schedule import Schedule
-from lingxi_core.training.segmented import Segmented
 from lingxi_core.training.starting import load_models
 from lingxi_core.training.updates import Compute, Updater
 
@@ -45,8 +44,9 @@ def train(corpus: Corpus, out: Path, plan: Plan, compute: Compute, options: Opti
     folder.check(settings)
     with folder.claimed() if team.leads else nullcontext():
         with team.in_turn():
-            learner, teachers = load_models(plan, corpus, options.vocabulary, options.jobs)
-            schedule = _schedule(plan, corpus, learner.vocabulary, options.jobs)
+            resumed = out if folder.checkpoint.exists() else None
+            learner, teachers = load_models(plan, corpus, options.vocabulary, options.jobs, resumed)
+            schedule = schedule_of(plan, corpus, learner.vocabulary, options.jobs)
         settings |= _vocabulary_setting(learner.vocabulary)
         folder.check(settings)
         folder.check_unfinished(len(schedule))
@@ -65,16 +65,6 @@ def _base(plan: Plan) -> Folder | None:
 
 def _vocabulary_setting(vocabulary: Vocabulary) -> dict[str, Any]:
     return {"vocabulary": hashlib.sha256("\n".join(vocabulary.tokens).encode()).hexdigest()}
-
-
-def _schedule(plan: Plan, corpus: Corpus, vocabulary: Vocabulary, jobs: int | None) -> Schedule:
-    verse = Segmented(corpus.train, jobs=jobs)
-    prose = Segmented(corpus.prose if plan.mixed else None, True, jobs)
-    encoder = Encoder(vocabulary, verse.counts())
-    poems = encoder.documents(track(verse, "Encoding poems"))
-    if not poems:
-        raise LingxiError(f"{corpus.train} holds no Chinese poem of two lines or more.")
-    return Schedule(plan, poems, encoder.documents(track(prose, "Encoding prose")))
 
 
 class _Trainer:

@@ -77,6 +77,7 @@ def _vectors(table: Tensor, tokenizer: Any, vocabulary: Vocabulary) -> Tensor:
     texts[END] = tokenizer.sep_token
     known = tokenizer.get_vocab()
     pieces = [_pieces(text, tokenizer, known) for text in (*texts, *vocabulary.counts)]
+    pieces += [pieces[START]] * len(vocabulary.added)
     vectors = torch.stack([table[ids].float().mean(0) for ids in pieces])
     noise = torch.where(torch.arange(len(vectors)) < FIRST_WORD, 0.05, 0.002)
     return vectors + torch.randn_like(vectors) * noise[:, None]

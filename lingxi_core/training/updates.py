@@ -9,15 +9,19 @@ from torch.nn import functional
 from torch.optim import AdamW, Muon, Optimizer
 
 from lingxi_core.errors import LingxiError
-from lingxi_core.text.tokens import FIRST_WORD
 from lingxi_core.training.examples import IGNORE, Example, Rows, pack
 from lingxi_core.training.learner import Learner
+from lingxi_core.training.muon import FloatMuon
 from lingxi_core.training.plan import Plan
 from lingxi_core.training.team import Team
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 # The share of a student's loss that comes from its teachers, and not from the text itself.
 _TAUGHT = 0.9
+# A faulty line's word is pushed down until it is this surprising, in nats, and no further.
+_MOST_BLAME = 5.0
+# Short poems go into short rows: attention is paid for across a whole row.
+_NARROWEST = 128
 
 
 class Compute:
@@ -30,13 +34,16 @@ class Compute:
 
     def my_rows(self, examples: Sequence[Example], width: int) -> list[Rows]:
         mine = self.team.share(sorted(examples, key=lambda example: len(example.ids)))
-        return list(pack(mine, width, self._rows, self.device))
+        needed = min(max([_NARROWEST, *(len(example.ids) for example in mine)]), width)
+        return list(pack(mine, needed, self._rows * (width // needed), self.device))
 
     def logits(self, models: Sequence[Learner], ids: Tensor, positions: Tensor) -> Tensor:
         """Their mean, which stands for the geometric mean of the models' predictions."""
         mixed = self.precision != "float32"
         with torch.autocast(self.device.type, PRECISIONS[self.precision], enabled=mixed):
-            first, *rest = (model(ids, positions) for model in models)
+            # Some may have added controls that others lack. Those are never predicted.
+            words = min(len(model.vocabulary) for model in models)
+            first, *rest = (model(ids, positions)[..., :words] for model in models)
         logits: Tensor = sum(rest, first) / len(models) if rest else first
         return logits
 
@@ -46,7 +53,7 @@ class Compute:
         for model in models:
             model.eval()
         nats = (
-            _nats(self.logits(models, rows.ids, rows.positions), rows.targets).item()
+            _nats(self.logits(models, rows.ids, rows.positions), rows).item()
             for rows in self.my_rows(examples, models[0].context)
         )
         return self.team.total(sum(nats))
@@ -58,8 +65,10 @@ def _best_precision(device: torch.device) -> str:
     return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float16"
 
 
-def _nats(logits: Tensor, targets: Tensor) -> Tensor:
-    return functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum")
+def _nats(logits: Tensor, rows: Rows) -> Tensor:
+    each = functional.cross_entropy(logits.flatten(0, 1), rows.targets.flatten(), reduction="none")
+    weights = rows.weights.flatten()
+    return (torch.where(weights < 0, each.clamp_max(_MOST_BLAME), each) * weights).sum()
 
 
 class Updater:
@@ -86,15 +95,17 @@ class Updater:
         return mean
 
     def _loss(self, rows: Rows) -> Tensor:
-        ids = _with_noise(rows.ids, self._plan.noise) if self._plan.noise else rows.ids
+        words, noise = self._learner.vocabulary.words, self._plan.noise
+        ids = _with_noise(rows.ids, words, noise) if noise else rows.ids
         logits = self._compute.logits([self._learner], ids, rows.positions)
         if not self._teachers:
-            return _nats(logits, rows.targets)
+            return _nats(logits, rows)
         scored = rows.targets != IGNORE
         with torch.no_grad():
-            wanted = self._compute.logits(self._teachers, ids, rows.positions)[scored].softmax(-1)
+            wanted = self._compute.logits(self._teachers, ids, rows.positions)[scored]
+        wanted = wanted[:, : logits.shape[-1]].softmax(-1)
         taught = functional.cross_entropy(logits[scored], wanted, reduction="sum")
-        return (1 - _TAUGHT) * _nats(logits, rows.targets) + _TAUGHT * taught
+        return (1 - _TAUGHT) * _nats(logits, rows) + _TAUGHT * taught
 
     def _descend(self, rate: float) -> None:
         parameters = list(self._learner.parameters())
@@ -119,11 +130,12 @@ def _gradient(parameter: Tensor) -> Tensor:
     return parameter.grad
 
 
-def _with_noise(ids: Tensor, share: float) -> Tensor:
+def _with_noise(ids: Tensor, words: range, share: float) -> Tensor:
     """Some words swapped for others of the batch, so that the same poems pose new questions."""
     others = ids.flatten()[torch.randint_like(ids, ids.numel())]
     chosen = torch.rand(ids.shape, device=ids.device) < share
-    return torch.where(chosen & (ids >= FIRST_WORD) & (others >= FIRST_WORD), others, ids)
+    both = (ids.minimum(others) >= words.start) & (ids.maximum(others) < words.stop)
+    return torch.where(chosen & both, others, ids)
 
 
 def _optimisers(learner: Learner, plan: Plan) -> list[Optimizer]:
@@ -136,4 +148,5 @@ def _optimisers(learner: Learner, plan: Plan) -> list[Optimizer]:
     adam = AdamW(groups, betas=(0.9, 0.98), fused=True)
     if not matrices:
         return [adam]
-    return [adam, Muon(matrices, weight_decay=plan.decay, adjust_lr_fn="match_rms_adamw")]
+    muon = FloatMuon if matrices[0].is_cpu else Muon
+    return [adam, muon(matrices, weight_decay=plan.decay, adjust_lr_fn="match_rms_adamw")]

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lingxi_core.errors import LingxiError
-from lingxi_core.text.vocabulary import Vocabulary, split
+from lingxi_core.text.subwords import split
+from lingxi_core.text.vocabulary import Vocabulary
 from lingxi_core.training.corpus import Corpus
 from lingxi_core.training.saving import write_text
 from lingxi_core.training.segmented import Segmented

@@ -4,18 +4,18 @@ import pytest
 from markupsafe import escape
 
 from bot.i18n import LANGUAGES, Texts
-from bot.parsing.requests import merge
+from bot.parsing.requests import merge, with_known_style
 from bot.playground.text import caption_text, message_text
 from bot.storage.records import Choices, Purpose
 from bot.views import choices, poems, revising, saved, settings
 from lingxi_core import limits
-from lingxi_core.model.card import Card
-from lingxi_core.model.folder import CARD, SHIPPED
+from lingxi_core.card import Card, Style
 from tests.bot.samples import draft, stored
 
 TITLE = "<b>&_🌸" + "𠮷" * 34
 LONGEST = tuple("<i>" + "海" * 57 for _ in range(limits.MAX_LINES))
 _ = Texts("zh-hans")
+CARD = Card.of()
 
 
 def shown(view):
@@ -76,21 +76,36 @@ def test_saved_poems_are_paged():
 
 @pytest.mark.parametrize("page", ["main", "advanced", "language", *settings.PAGES])
 def test_every_page_of_the_panel_is_valid(page):
-    view = settings.panel(_, page, {"sampler": "best-k", "rhyme": "唐"}, None)
+    view = settings.panel(_, page, {"sampler": "best-k", "rhyme": "唐"}, None, CARD)
     assert shown(view)
     assert all(0 < len(row) <= 8 for row in view.keyboard)
 
 
 def test_every_value_that_the_panel_offers_can_be_set_and_is_then_ticked():
-    for name, (_about, values) in settings.PAGES.items():
-        for value in values:
-            view = settings.panel(_, name, merge({}, {name: str(value)}), None)
+    for name in settings.PAGES:
+        assert settings.offered(name, {}, CARD)
+        for value in settings.offered(name, {}, CARD):
+            view = settings.panel(_, name, merge({}, {name: str(value)}), None, CARD)
             assert sum("✓" in key.text for row in view.keyboard for key in row) == 1
 
 
-def test_the_panel_offers_the_shipped_ladders_and_defaults():
-    card = Card.read(SHIPPED / CARD)
-    offered = {name: tuple(values) for name, (_about, values) in settings.PAGES.items()}
+@pytest.mark.parametrize("style", CARD.styles)
+def test_the_panel_offers_each_styles_ladders_and_defaults(style):
+    card = CARD.for_style(style)
+    offered = {name: settings.offered(name, {"style": style}, CARD) for name in settings.PAGES}
     assert {knob: offered[knob] for knob in card.ladders} == card.ladders
-    for name in ("sampler", "guidance", "penalty", "style", "lines", "rhyme_threshold"):
+    for name in ("sampler", "drafts", "guidance", "penalty", "style", "lines", "rhyme_threshold"):
         assert card.defaults[name] in offered[name]
+
+
+@pytest.mark.parametrize(
+    ("language", "label"), [("en", "ballad"), ("zh-hans", "民谣"), ("zh-hant", "民謠")]
+)
+def test_a_new_style_on_the_card_is_offered_in_the_readers_words(language, label):
+    style = Style(names={"en": "ballad", "zh": "民谣"}, about={"en": "<sung>", "zh": "<唱的>"})
+    card = CARD.model_copy(update={"styles": CARD.styles | {"folk": style}})
+    typed = with_known_style({"style": label.upper()}, card)
+    view = settings.panel(Texts(language), "style", typed, None, card)
+    assert typed == {"style": "folk"}
+    assert f"✓ {label}" in [key.text for row in view.keyboard for key in row]
+    assert "<sung>" in shown(view) or "<唱的>" in shown(view)

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from lingxi_core.text.normalise import simplify, traditionalise
+from lingxi_core import traditional
+from lingxi_core.text.normalise import simplify
 from lingxi_core.text.rhyme import sound_class
 from tests.e2e.stack import (
     after_press,
@@ -24,7 +25,7 @@ def test_a_title_brings_one_whole_message(telegram, chat):
     assert poem.styled("bold") == ["渡口"]
     assert len(verses(poem)) == 8
     assert poem.styled("italic") == [footer(poem)]
-    assert re.fullmatch(r"ns-fh q=[\d.]+ · 抒情 · 种子 \d+", footer(poem))
+    assert re.fullmatch(r"ns-fh q=[\d.]+ · 清新 · 种子 \d+", footer(poem))
     assert len(poem.keyboard) == 3
     assert [call.method for call in telegram.calls(chat=chat)] == ["sendChatAction", "sendMessage"]
 
@@ -117,7 +118,7 @@ def test_traditional_characters_are_answered_in_kind_and_remembered(chat):
     for written in ("".join(verses(poem)[1:]), "".join(verses(ask(chat, "渡口")))):
         assert written != simplify(written)
     written = "".join(verses(ask(chat, "故乡")))
-    assert written != traditionalise(written)
+    assert written != traditional(written)
 
 
 def test_saying_again_writes_on_the_last_title(chat):

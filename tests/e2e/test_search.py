@@ -65,7 +65,7 @@ def test_a_line_is_revised_and_the_original_stays(chat):
     before = verses(poem)
     assert verses(revised) == [before[0], candidates[1], *before[2:]]
     assert title(revised) == "渡口"
-    assert footer(revised).endswith("押唐韵 xAxA · 抒情 · 改过第 2 行")
+    assert footer(revised).endswith("押唐韵 xAxA · 清新 · 改过第 2 行")
     assert [message.text for message in chat.bot_messages] == [poem.text, revised.text]
 
 

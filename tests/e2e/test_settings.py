@@ -27,7 +27,7 @@ def test_commands_sent_together_shape_the_next_poem(chat):
     ("command", "label"),
     [
         ("/sampler", "typical"),
-        ("/q", "0.6"),
+        ("/q", "0.8"),
         ("/rhyme", "唐"),
         ("/lines", "12"),
         ("/style", "平实"),

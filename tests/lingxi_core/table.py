@@ -6,24 +6,25 @@ import numpy as np
 import torch
 
 from lingxi_core import Request
+from lingxi_core.card import Card
 from lingxi_core.decoding import tasks
 from lingxi_core.decoding.defaults import resolve
 from lingxi_core.decoding.form import Form
 from lingxi_core.decoding.layout import Layout, Materials
 from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.decoding.walk import Walk
-from lingxi_core.model.card import Card
-from lingxi_core.model.folder import CARD, SHIPPED
 from lingxi_core.model.picker import pick
 from lingxi_core.text.blocklist import Blocklist
-from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, START
+from lingxi_core.text.tokens import FIRST_WORD, NEWLINE, START, STYLES
 from lingxi_core.text.vocabulary import Vocabulary
 
 WORDS = ["月", "光", "月光", "远方", "乡", "舟", "河流", "风", "我", "，"]
 VOCABULARY = Vocabulary(dict.fromkeys(WORDS, 10))
 LEXICON = Lexicon(VOCABULARY)
 IDS = VOCABULARY.ids | {"/": NEWLINE, "^": START}
-TABLE_CARD = Card.read(SHIPPED / CARD)
+# The styles that every model has, at one draft a line.
+TABLE_CARD = Card.of().limited_to(STYLES)
+TABLE_CARD.defaults["drafts"] = 1
 
 
 def random_table(seed):

@@ -21,7 +21,9 @@ OWN = ("我把故乡折好", "放進左邊的口袋！", "火车开动的时候"
 
 
 def write_many(poet, count, **options):
-    requests = (Request(title="渡口", seed=seed, **options) for seed in range(count))
+    requests = (
+        Request(title="渡口", seed=seed, **{"drafts": 4} | options) for seed in range(count)
+    )
     return [result.poems[0] for result in poet.run_all(requests)]
 
 
@@ -51,7 +53,9 @@ def test_a_batch_with_a_search_in_it_repeats_too(poet):
 
 def test_every_sampler_writes_whole_clean_poems_at_both_ends_of_its_ladder(poet):
     requests = [
-        Request(title="海", seed=3, sampler=s, wildness=w) for s in SAMPLERS for w in (1, 5)
+        Request(title="海", seed=3, sampler=s, wildness=w, drafts=2)
+        for s in SAMPLERS
+        for w in (1, 5)
     ]
     for result in poet.run_all(requests):
         lines = verse(result.poems[0])
@@ -77,7 +81,7 @@ def test_forms_combine(poet):
 
 
 def test_the_longest_poem_is_whole(poet):
-    assert len(verse(poet.write("长夜" * 20, lines=32, seed=0, guidance=0))) == 32
+    assert len(verse(poet.write("长夜" * 20, lines=32, seed=0, drafts=2))) == 32
 
 
 def test_given_lines_are_continued_rewritten_and_named(poet):
@@ -98,7 +102,7 @@ def test_search_gives_different_poems_that_are_more_fluent_than_samples(poet):
     poems = poet.search("渡口", lines=4, seed=0).poems
     assert len({poem.lines[0] for poem in poems}) == 5
     assert mean(overlap(pairs(a.lines), pairs(b.lines)) for a, b in combinations(poems, 2)) < 0.15
-    samples = write_many(poet, 10, lines=4)
+    samples = write_many(poet, 10, lines=4, drafts=1)
     assert mean(p.perplexity for p in poems) < mean(p.perplexity for p in samples)
 
 

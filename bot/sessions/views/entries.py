@@ -11,7 +11,8 @@ from bot.sessions.rules.contest import Contest, Entry
 from bot.sessions.session import Session
 from bot.sessions.views.boards import heading
 from bot.views.view import View, bold, lines, paragraphs, shorten
-from lingxi_core.text.normalise import canonical, traditionalise, unwrap
+from lingxi_core.text import conversion
+from lingxi_core.text.normalise import canonical, unwrap
 
 # Of Telegram's 4,096 UTF-16 units, what a sheet's poems may take.
 _SHEET_UNITS = 3600
@@ -33,7 +34,7 @@ def is_title(line: str, title: str) -> bool:
 def set_alike(verses: Sequence[str], traditional: bool) -> list[str]:
     """In one script, with no indent, and with no mark or emoji at a line's end."""
     plain = [_without_last_marks(" ".join(canonical(v).translate(_WIDE).split())) for v in verses]
-    return [traditionalise(verse) if traditional else verse for verse in plain]
+    return [conversion.traditional(verse) if traditional else verse for verse in plain]
 
 
 def _without_last_marks(verse: str) -> str:

@@ -8,7 +8,6 @@ from lingxi_core.decoding.asks import Choice, Steps
 from lingxi_core.decoding.search.explorer import CHILDREN, Explorer
 from lingxi_core.decoding.walk import Path
 from lingxi_core.limits import MAX_WIDTH
-from lingxi_core.text.tokens import FIRST_WORD
 
 # What a group pays for a word that an earlier group took in the same step.
 DIVERSITY_PENALTY = 2.0
@@ -22,6 +21,7 @@ def beam_search(
     """A finished path keeps its place in the beam. One that `absorbs` takes in leaves it."""
     start = explorer.walk.start()
     beams = [[start] for _ in range(groups)]
+    words = explorer.walk.form.lexicon.vocabulary.words
     finished: list[list[Path]] = [[] for _ in range(groups)]
     width = _width(explorer, [start], 0)
     while live := list(dict.fromkeys(path for beam in beams for path in beam)):
@@ -33,7 +33,7 @@ def beam_search(
             room = len(range(group, width, groups)) - len(finished[group])
             grown = (p for p in _best_first(explorer, beam, choices, taken) if not absorbs(p))
             kept = list(islice(grown, room))
-            taken.update(path.node.token for path in kept if path.node.token >= FIRST_WORD)
+            taken.update(path.node.token for path in kept if path.node.token in words)
             finished[group] += filter(explorer.walk.finished, kept)
             beams[group] = [path for path in kept if not explorer.walk.finished(path)]
     return [path for paths in finished for path in paths]

@@ -70,10 +70,10 @@ def shares(choices: Sequence[Choice]) -> list[float]:
 
 
 def _branches(path: Path, choices: list[Choice]) -> list[Choice]:
-    """A stanza break and a rhyme cue are settled here: poems that differ only in them are one."""
+    """A stanza break and a cue are settled here: poems that differ only in them are one."""
     if choices and choices[0].token == STANZA and choices[0].logp > _LIKELIER_THAN_NOT:
         return choices[:1]
-    if path.draft.cue:
-        return [Choice(path.draft.cue, 0.0, 0.0)]
+    if path.draft.cues:
+        return [Choice(path.draft.cues[0], 0.0, 0.0)]
     # A boosted keyword may score above certainty, which would let it outbid whole lines.
     return [c._replace(score=min(c.score, 0.0)) for c in choices if c.token != STANZA]

@@ -1,21 +1,20 @@
 """Reranks finished poems by how they read as a whole, then chooses among them for difference."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from lingxi_core.decoding.asks import Steps, read, together
-from lingxi_core.decoding.guards import bare
+from lingxi_core.decoding.judging import read_lines, worth
 from lingxi_core.decoding.search.candidates import Candidate
 from lingxi_core.decoding.variety import spread
-from lingxi_core.decoding.walk import Walk, is_cue
+from lingxi_core.decoding.walk import Walk
 from lingxi_core.text import passage
 from lingxi_core.text.tokens import END, TITLE
 
-# Against the mean log probability of a token: the weights of log P(title | poem) for each word
-# of the title, of log P(the poem ends here), and of the share of character pairs that repeat.
-_FIT, _CLOSURE, _REPEATS = 0.1, 0.1, 3.0
-_OVERLAP_COST = 4.0
+# Against the critic's mean worth of a line: the weights of log P(title | poem) for each word of
+# the title, and of log P(the poem ends here).
+_FIT, _CLOSURE = 0.03, 0.03
+_OVERLAP_COST = 3.0
 # The most nodes that reading candidates holds at once.
 SLOTS = 3000
 
@@ -48,18 +47,12 @@ def _judge(walk: Walk, poem: Candidate) -> Steps[Ranked]:
     # With no line count in its prompt, the model's surprise at the end says if the poem is whole.
     untitled = walk.root.extend([*passage.prompt(walk.layout.style), *poem.body])
     closure, *naming = yield from read(untitled, [END, *title, TITLE] if title else [END])
-    fluency = (yield from _fluency(walk, poem)) if poem.fluency is None else poem.fluency
+    layout = walk.layout
+    lines = yield from read_lines(
+        walk.form.lexicon.vocabulary, walk.start().node, poem.written, layout.subject, poem.lines
+    )
+    worths = yield from together(worth(layout.critic, line) for line in lines)
+    logps = [logp for line in lines for logp in line.logps]
     fit = sum(naming) / max(len(title), 1)
-    score = fluency + _FIT * fit + _CLOSURE * closure - _REPEATS * _repeats(poem.lines)
-    return Ranked(poem._replace(fluency=fluency), score)
-
-
-def _fluency(walk: Walk, poem: Candidate) -> Steps[float]:
-    logps = yield from read(walk.start().node, poem.written)
-    scored = [logp for token, logp in zip(poem.written, logps, strict=True) if not is_cue(token)]
-    return sum(scored) / len(scored)
-
-
-def _repeats(lines: Sequence[str]) -> float:
-    found = [pair for line in lines for pair in pairwise(bare(line))]
-    return 1 - len(set(found)) / len(found) if found else 0.0
+    score = sum(worths) / len(worths) + _FIT * fit + _CLOSURE * closure
+    return Ranked(poem._replace(fluency=sum(logps) / len(logps)), score)

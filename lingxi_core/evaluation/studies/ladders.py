@@ -1,4 +1,4 @@
-"""The card's ladders as a user meets them, with guidance and the guards on."""
+"""The default style's ladders, with its guidance and the guards on, at one draft a line."""
 
 from lingxi_core.evaluation import figures
 from lingxi_core.evaluation.intervals import Estimate
@@ -10,11 +10,12 @@ from lingxi_core.request import SAMPLERS
 
 def settings(plan: Plan) -> list[Setting]:
     found = plan.human(trials(plan.requests(plan.guided, lines=LINES)))
+    ladders = plan.folder.card.for_style(None).ladders
     for name, knob in SAMPLERS.items():
-        for step, value in enumerate(plan.folder.card.ladders[knob], 1):
+        for step, value in enumerate(ladders[knob], 1):
             requests = plan.requests(plan.guided, sampler=name, wildness=step, lines=LINES)
             found.append(Setting(name, f"{knob}={value:g}", trials(requests)))
-    for step, value in enumerate(plan.folder.card.ladders["flatten"], 1):
+    for step, value in enumerate(ladders["flatten"], 1):
         requests = plan.requests(plan.few_titles, task="search", wildness=step, lines=LINES)
         found.append(Setting("search", f"flatten={value:g}", trials(requests, reread=5)))
     return found

@@ -23,7 +23,8 @@ from tests.lingxi_core.table import (
 )
 
 DECODERS = [{"sampler": name} for name in SAMPLERS] + [
-    {"task": "search", "method": name, "budget": 300, "top": 2} for name in METHODS
+    *({"task": "search", "method": name, "budget": 300, "top": 2} for name in METHODS),
+    *({"sampler": name, "drafts": 4} for name in ("mirostat", "ns-fh")),
 ]
 FORMS = st.fixed_dictionaries(
     {"lines": st.integers(3, 4), "seed": st.integers(0, 999)},

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
+from lingxi_core import traditional
 from lingxi_core.errors import InputError
 from lingxi_core.evaluation.references import Reference, choose
-from lingxi_core.text.normalise import traditionalise
 
 
 def saved(tmp_path, poems):
@@ -31,7 +31,7 @@ def test_a_traditional_spreadsheet_gives_the_same_poems(tmp_path, reference, hum
     path = tmp_path / "poems.csv"
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         rows = [[f"《{poem['title']}》", poem["text"]] for poem in human_poems]
-        csv.writer(file).writerows([["標題", "正文"], *([*map(traditionalise, r)] for r in rows)])
+        csv.writer(file).writerows([["標題", "正文"], *([*map(traditional, r)] for r in rows)])
     assert choose(path, 6, seed=0) == choose(reference, 6, seed=0)
 
 

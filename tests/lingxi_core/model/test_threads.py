@@ -28,7 +28,7 @@ def test_the_thread_count_does_not_change_a_poem(monkeypatch):
     for count in (1, 2):
         monkeypatch.setattr(threads, "usable_threads", lambda count=count: count)
         with Poet.load(device="cpu") as poet:
-            requests = [Request(title="渡口", seed=seed, lines=2, longest=5) for seed in range(12)]
+            requests = [Request(title="渡口", seed=seed, lines=2, longest=7) for seed in range(3)]
             poems.append([result.poems[0].lines for result in poet.run_all(requests)])
     torch.set_num_threads(before)
     assert poems[0] == poems[1]

@@ -30,3 +30,11 @@ def test_a_reading_depends_on_the_word():
 @pytest.mark.parametrize("word", ["的", "了", "着", "我们", "什么", "，", "3", "[NEWLINE]"])
 def test_particles_and_marks_make_no_rhyme(word):
     assert word_class(word) is None
+
+
+def test_a_row_is_hang_and_going_is_xing():
+    assert {sound_class(text) for text in ("两行", "一行行", "写下几行", "排成行", "诗行")} == {
+        "唐"
+    }
+    assert {sound_class(text) for text in ("一路同行", "远行", "独自前行")} == {"庚"}
+    assert (sound_class("好好睡一觉"), sound_class("感觉")) == ("豪", "皆")

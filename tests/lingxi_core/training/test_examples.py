@@ -20,7 +20,7 @@ from tests.lingxi_core.training.samples import POEMS
 CPU = torch.device("cpu")
 PASSAGE = re.compile(
     r"\[(POEM|LYRICAL)\](渡口\[TITLE\])?(\w+\[KEYWORD\]){0,4}(\[LINES-4\])?\[START-OF-PASSAGE\]"
-    r"((\[RHYME-.\])?\w+\[NEWLINE\]|\[STANZA\])+\[END-OF-PASSAGE\](?(2)|渡口\[TITLE\])"
+    r"((\[CHARS-\d+\])?(\[RHYME-.\])?\w+\[NEWLINE\]|\[STANZA\])+\[END-OF-PASSAGE\](?(2)|渡口\[TITLE\])"
 )
 
 
@@ -66,7 +66,7 @@ def test_controls_are_never_predicted(examples):
     targets = {target for example in examples for target in example.targets}
     controls = {tokens.TITLE, tokens.NEWLINE, tokens.END, tokens.STANZA, IGNORE}
     assert {target for target in targets if target < tokens.FIRST_WORD} == controls
-    for ids, wanted in examples:
+    for ids, wanted, _ in examples:
         keywords = [at for at, token in enumerate(ids) if token == tokens.KEYWORD]
         assert all(wanted[at - 2] == IGNORE for at in keywords)
 
@@ -75,10 +75,20 @@ def test_a_cue_names_its_lines_rhyme_and_is_looked_past(vocabulary, examples):
     names = {token: name for name, token in tokens.CUES.items()}
     cued = [(e, at) for e in examples for at, token in enumerate(e.ids) if token in names]
     assert len(cued) > 300
-    for (ids, targets), at in cued:
+    for (ids, targets, _), at in cued:
         last = ids[ids.index(tokens.NEWLINE, at) - 1]
         assert word_class(vocabulary.tokens[last]) == names[ids[at]]
         assert targets[at - 1] == targets[at] == ids[at + 1]
+
+
+def test_a_length_cue_counts_its_line_and_is_looked_past(vocabulary, examples):
+    counts = {token: count for count, token in vocabulary.length_cues.items()}
+    cued = [(e, at) for e in examples for at, token in enumerate(e.ids) if token in counts]
+    assert len(cued) > 300
+    for (ids, targets, _), at in cued:
+        line = [t for t in ids[at : ids.index(tokens.NEWLINE, at)] if t in vocabulary.words]
+        assert vocabulary.han_count(line) == counts[ids[at]]
+        assert targets[at - 1] == targets[at] == line[0]
 
 
 def test_packing_loses_nothing_and_wastes_little(examples):

@@ -1,0 +1,52 @@
+"""How an acrostic's lines begin: each character opens a real word, or stands alone as a call."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+from lingxi_core.decoding.lexicon import Lexicon
+from lingxi_core.files import read_lines
+from lingxi_core.text import names
+from lingxi_core.text.normalise import canonical
+
+OPENERS = Path(names.__file__).with_name("openers.txt")
+# A character that is this share of all tokens is a word by itself, and not just a piece of some.
+_FREE_SHARE = 5e-5
+
+
+@cache
+def listed() -> dict[str, dict[str, str]]:
+    """For each character, its words, each with the word that the model reads for it."""
+    found = defaultdict[str, dict[str, str]](dict)
+    for _, line in read_lines(OPENERS):
+        for entry in filter(None, line.partition("#")[0].replace(" ", "").split(",")):
+            word, _, reading = entry.partition("=")
+            found[word[0]][word] = reading or word
+    return dict(found)
+
+
+def openers(lexicon: Lexicon, char: str, room: int) -> dict[int, str]:
+    """The tokens that may begin this character's line, each with the word that is printed."""
+    vocabulary, plain = lexicon.vocabulary, canonical(char)
+    words = listed().get(plain) or {word: word for word in _own_words(lexicon, plain)}
+    return {
+        vocabulary.ids[reading]: char + word[1:]
+        for word, reading in words.items()
+        if reading in vocabulary.ids and len(word) <= room
+    }
+
+
+def _own_words(lexicon: Lexicon, char: str) -> list[str]:
+    counts = lexicon.vocabulary.counts
+    free = counts.get(char, 0) >= _FREE_SHARE * sum(counts.values())
+    # A rare surname's words in the vocabulary are the names of people in novels.
+    if char in names.SURNAMES and not free:
+        return []
+    return [word for word in counts if word[0] == char and (free or word != char)]
+
+
+def title_for(acrostic: str, lexicon: Lexicon) -> str:
+    """A wish is its own title, and a name's poem is for its bearer."""
+    text, known = canonical(acrostic), lexicon.vocabulary.ids
+    is_name = names.find_names(f"送给{text}", known) == [text]
+    return f"送给{acrostic}" if is_name else acrostic

@@ -1,0 +1,76 @@
+"""Writes each line several times, and goes on from the draft that the critic likes best."""
+
+import zlib
+from collections.abc import Callable
+
+from lingxi_core import limits
+from lingxi_core.decoding import replacement
+from lingxi_core.decoding.asks import Steps, together
+from lingxi_core.decoding.guards import bare
+from lingxi_core.decoding.judging import Line, worth
+from lingxi_core.decoding.sampling import Writer
+from lingxi_core.decoding.walk import Path, Walk
+
+# First lines are drawn this many at a time, until there are enough of those that the seed may use.
+_OPENINGS_AT_ONCE, _OPENING_ROUNDS, _ENOUGH_OPENINGS = limits.DRAFTS, 5, 3
+# Different drafts of one line, by their text.
+Drafts = dict[tuple[str, ...], Path]
+
+
+class Drafter:
+    def __init__(self, walk: Walk) -> None:
+        self._walk, self._writer = walk, Writer(walk)
+        self._drafts = walk.request.drafts or 1
+
+    def slots(self) -> int:
+        """The most nodes that writing a poem holds at once."""
+        line = self._walk.passages * (self._walk.layout.longest + 4)
+        # In the paper's mode, every draft may be trying other last words.
+        line += 2 * replacement.AT_ONCE * (self._walk.request.rhyme_mode == "replace")
+        drafts = _OPENINGS_AT_ONCE + _ENOUGH_OPENINGS if self._drafts > 1 else 0
+        return self._writer.slots() + drafts * line
+
+    def poem(self, on_line: Callable[[Path], None]) -> Steps[Path]:
+        if self._drafts == 1:
+            return (yield from self._writer.poem(on_line))
+        path = yield from self._opening(self._walk.start())
+        on_line(path)
+        while not self._walk.finished(path):
+            path = yield from self._line(path)
+            on_line(path)
+        return path
+
+    def _opening(self, start: Path) -> Steps[Path]:
+        """The critic would pick its favourite every time, so each seed has its own share."""
+        found: Drafts = {}
+        for _ in range(_OPENING_ROUNDS):
+            found |= self._own((yield from self._draw(start, _OPENINGS_AT_ONCE)))
+            if len(found) >= min(_ENOUGH_OPENINGS, self._drafts):
+                break
+        return (yield from self._best(found) if found else self._line(start))
+
+    def _own(self, drafts: Drafts) -> Drafts:
+        own = (self._walk.request.seed or 0) % limits.OPENINGS
+        return {lines: path for lines, path in drafts.items() if _share(lines[-1]) == own}
+
+    def _line(self, start: Path) -> Steps[Path]:
+        drafts = yield from self._draw(start, self._drafts)
+        # With none, the form is one that few lines meet by chance: one is mended until it does.
+        return (yield from self._best(drafts) if drafts else self._writer.line(start))
+
+    def _draw(self, start: Path, count: int) -> Steps[Drafts]:
+        paths = yield from together(self._writer.draft(start) for _ in range(count))
+        return {path.draft.lines: path for path in paths if path}
+
+    def _best(self, drafts: Drafts) -> Steps[Path]:
+        paths = list(drafts.values())
+        worths = yield from together(last_line_worth(self._walk, path) for path in paths)
+        return paths[worths.index(max(worths))]
+
+
+def last_line_worth(walk: Walk, path: Path) -> Steps[float]:
+    return worth(walk.layout.critic, Line.ending(path, walk.layout.subject))
+
+
+def _share(line: str) -> int:
+    return zlib.crc32(bare(line).encode()) % limits.OPENINGS
