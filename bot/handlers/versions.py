@@ -77,7 +77,9 @@ async def switch_rhyme(press: Press) -> None:
 
 async def alternatives(press: Press) -> None:
     draft = (await press.poem(press.button.number(0))).draft
-    request = draft.request.changed(task="search", top=ALTERNATIVES, seed=None)
+    # A search needs guidance even in a style whose poems go without.
+    guidance = draft.request.guidance or None
+    request = draft.request.changed(task="search", top=ALTERNATIVES, seed=None, guidance=guidance)
     await press.order(Purpose.ALTERNATIVES, request, traditional=draft.traditional)
 
 

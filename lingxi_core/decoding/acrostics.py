@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lingxi_core.decoding.lexicon import Lexicon
 from lingxi_core.files import read_lines
-from lingxi_core.text import names
+from lingxi_core.text import names, segmenter
 from lingxi_core.text.normalise import canonical
 
 OPENERS = Path(names.__file__).with_name("openers.txt")
@@ -39,10 +39,10 @@ def openers(lexicon: Lexicon, char: str, room: int) -> dict[int, str]:
 def _own_words(lexicon: Lexicon, char: str) -> list[str]:
     counts = lexicon.vocabulary.counts
     free = counts.get(char, 0) >= _FREE_SHARE * sum(counts.values())
-    # A rare surname's words in the vocabulary are the names of people in novels.
-    if char in names.SURNAMES and not free:
-        return []
-    return [word for word in counts if word[0] == char and (free or word != char)]
+    words = [word for word in counts if word[0] == char and (free or word != char)]
+    if char in names.SURNAMES:  # the vocabulary has the people of novels too
+        return [word for word in words if all(kind != "np" for _, kind in segmenter.tag(word))]
+    return words
 
 
 def title_for(acrostic: str, lexicon: Lexicon) -> str:

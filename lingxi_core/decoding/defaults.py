@@ -17,9 +17,12 @@ _WHOLE = {"group": 5, "kappa": 0.1, "scoring": "last"}
 
 
 def resolve(request: Request, card: Card) -> Request:
+    # A search's poems must differ, and with no guidance they do it by leaving the title.
+    guided = {"guidance": card.defaults["guidance"]} if request.task == "search" else {}
     card = card.for_style(request.style)
     asked = request.model_dump(exclude_none=True) | {"style": card.defaults["style"]}
     found: Options = {name: card.defaults[name] for name in ("guidance", "penalty", "drafts")}
+    found |= guided
     found |= {} if request.length or request.raw else {"longest": card.defaults.get("longest")}
     if request.raw:
         found |= {"guidance": 0, "penalty": 0, "drafts": 1}

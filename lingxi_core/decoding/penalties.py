@@ -14,7 +14,8 @@ class Penalties:
     def __init__(self, layout: Layout) -> None:
         self._size = layout.request.penalty or 0.0
         self._common = layout.materials.last_common_id
-        self._echoes = self._title_echoes(layout) if layout.request.task == "search" else []
+        guided_search = layout.request.task == "search" and layout.request.guidance
+        self._echoes = self._title_echoes(layout) if guided_search else []
 
     def shifts(self, body: tuple[int, ...]) -> dict[int, float]:
         if not self._size:

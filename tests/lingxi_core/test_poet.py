@@ -99,10 +99,10 @@ def test_given_lines_are_continued_rewritten_and_named(poet):
 
 
 def test_search_gives_different_poems_that_are_more_fluent_than_samples(poet):
-    poems = poet.search("渡口", lines=4, seed=0).poems
+    poems = poet.search("渡口", lines=4, seed=0, style="lyrical").poems
     assert len({poem.lines[0] for poem in poems}) == 5
     assert mean(overlap(pairs(a.lines), pairs(b.lines)) for a, b in combinations(poems, 2)) < 0.15
-    samples = write_many(poet, 10, lines=4, drafts=1)
+    samples = write_many(poet, 10, lines=4, drafts=1, style="lyrical")
     assert mean(p.perplexity for p in poems) < mean(p.perplexity for p in samples)
 
 

@@ -35,6 +35,13 @@ def test_the_default_is_the_clear_style_chosen_by_its_own_critic(poet, folder):
     assert folder.critic.outputs is not None
 
 
+def test_a_search_is_guided_even_in_a_style_that_is_not(walk_of):
+    assert (walk_of(title="母亲").guidance, walk_of(title="母亲", task="search").guidance) == (
+        0,
+        0.5,
+    )
+
+
 def test_each_style_has_its_own_defaults_and_names(poet):
     results = {
         name: poet.run(Request(title="渡口", lines=2, style=name, drafts=1))
@@ -113,6 +120,14 @@ def test_an_acrostics_character_opens_a_word_or_stands_alone(poet):
         assert zhang[:2] in ("张开", "张望", "张灯")
         assert li[:2] in ("丽日", "丽影", "丽人")
         assert lu[:2] == "璐，"
+
+
+def test_a_surname_opens_its_words_but_not_the_names_of_novels(walk_of):
+    lexicon = walk_of(title="渡口").form.lexicon
+    assert "辛苦" in acrostics.openers(lexicon, "辛", 8).values()
+    assert not {"冯世芬", "蒋淑英"} & {
+        word for char in "冯蒋" for word in acrostics.openers(lexicon, char, 8).values()
+    }
 
 
 def test_the_model_can_read_every_listed_opener(folder):

@@ -13,7 +13,7 @@ from lingxi_core.text.tokens import END, TITLE
 
 # Against the critic's mean worth of a line: the weights of log P(title | poem) for each word of
 # the title, and of log P(the poem ends here).
-_FIT, _CLOSURE = 0.03, 0.03
+_FIT, _CLOSURE = 0.1, 0.03
 _OVERLAP_COST = 3.0
 # The most nodes that reading candidates holds at once.
 SLOTS = 3000

@@ -13,6 +13,7 @@ from lingxi_core.decoding.guards import Guards
         "如果明天 下雪",
         "我看见 一朵",
         "风会把 你",
+        "愿你的每个 黄昏",
     ],
 )
 def test_a_poem_does_not_end_in_mid_sentence(line):
