@@ -13,6 +13,7 @@ from lingxi_core.decoding.walk import Path, Walk
 
 # First lines are drawn this many at a time, until there are enough of those that the seed may use.
 _OPENINGS_AT_ONCE, _OPENING_ROUNDS, _ENOUGH_OPENINGS = limits.DRAFTS, 5, 3
+_FEW_OPENINGS = 6
 # Different drafts of one line, by their text.
 Drafts = dict[tuple[str, ...], Path]
 
@@ -43,8 +44,13 @@ class Drafter:
     def _opening(self, start: Path) -> Steps[Path]:
         """The critic would pick its favourite every time, so each seed has its own share."""
         found: Drafts = {}
+        worn = frozenset[int]()
         for _ in range(_OPENING_ROUNDS):
-            found |= self._own((yield from self._draw(start, _OPENINGS_AT_ONCE)))
+            drawn = yield from self._draw(start, _OPENINGS_AT_ONCE, worn)
+            found |= self._own(drawn)
+            if len(drawn) < _FEW_OPENINGS:  # as when it recites a long title: begin otherwise
+                worn |= {path.draft.body[len(start.draft.body)] for path in drawn.values()}
+            drawn.clear()  # their nodes make room for the next round's
             if len(found) >= min(_ENOUGH_OPENINGS, self._drafts):
                 break
         return (yield from self._best(found) if found else self._line(start))
@@ -58,8 +64,8 @@ class Drafter:
         # With none, the form is one that few lines meet by chance: one is mended until it does.
         return (yield from self._best(drafts) if drafts else self._writer.line(start))
 
-    def _draw(self, start: Path, count: int) -> Steps[Drafts]:
-        paths = yield from together(self._writer.draft(start) for _ in range(count))
+    def _draw(self, start: Path, count: int, unlike: frozenset[int] = frozenset()) -> Steps[Drafts]:
+        paths = yield from together(self._writer.draft(start, unlike) for _ in range(count))
         return {path.draft.lines: path for path in paths if path}
 
     def _best(self, drafts: Drafts) -> Steps[Path]:

@@ -74,17 +74,22 @@ class Writer:
             return self.ended(hanging[0])
         raise InputError("No line fits this form: try longer lines, or fewer demands.")
 
-    def draft(self, start: Path) -> Steps[Path | None]:
+    def draft(self, start: Path, unlike: frozenset[int]) -> Steps[Path | None]:
         """One try at a line that keeps the whole form, for a caller that makes many."""
-        attempt = yield from self.attempt(start)
+        attempt = yield from self.attempt(start, unlike=unlike)
         if not attempt or not self._will_do(attempt):
             return None
         return (yield from self._mended(attempt)) if attempt.flaw else self.ended(attempt)
 
-    def attempt(self, start: Path, insist: bool = False) -> Steps[Attempt | None]:
-        """Draw one line. With `insist`, a line break that would leave a flaw is refused."""
+    def attempt(
+        self, start: Path, insist: bool = False, unlike: frozenset[int] = frozenset()
+    ) -> Steps[Attempt | None]:
+        """Draw one line, which begins with none of the tokens in `unlike`.
+
+        With `insist`, a line break that would leave a flaw is refused.
+        """
         path, mu = start, 2 * self._setting if start.mu is None else start.mu
-        refused: dict[tuple[int, ...], frozenset[int]] = {}
+        refused = {start.draft.body: unlike}
         for _ in range(_MOST_DRAWS):
             banned = refused.get(path.draft.body, frozenset())
             [choices] = yield [self._walk.ask(path, self._draw(mu), banned)]

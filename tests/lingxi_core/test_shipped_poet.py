@@ -64,8 +64,9 @@ def test_choosing_leaves_wilder_wilder(poet):
     assert calm < usual < wild / 1.5
 
 
-def test_ten_seeds_give_ten_openings(poet):
-    assert len({poem.lines[0] for poem in written(poet, 10, title="生日快乐", lines=2)}) == 10
+def test_ten_seeds_give_ten_openings_even_where_the_model_would_recite_the_title(poet):
+    poems = written(poet, 10, title="秋天的第一片落叶", lines=2)
+    assert len({poem.lines[0] for poem in poems}) == 10
 
 
 def test_the_form_refuses_what_does_not_fit_the_title(walk_of, folder):

@@ -23,12 +23,12 @@ class Candidate(NamedTuple):
     written: tuple[int, ...]
     # The search's own mean score, by which candidates are shortlisted.
     promise: float
-    # The model's mean log probability. A path through a merge has none until it is read again.
-    fluency: float | None
+    # The model's mean log probability. Through a merge it is right only once ranking has read it.
+    fluency: float
 
     @property
     def perplexity(self) -> float:
-        return math.exp(-(self.fluency or 0))
+        return math.exp(-self.fluency)
 
 
 def from_paths(walk: Walk, paths: Iterable[Path]) -> list[Candidate]:
@@ -55,7 +55,7 @@ def from_lattice(walk: Walk, graph: Graph, typical: float, count: int) -> Steps[
         if len(paths) == count:
             break
         yield []
-    return [candidate._replace(fluency=None) for candidate in from_paths(walk, paths)]
+    return from_paths(walk, paths)
 
 
 def _replayed(walk: Walk, arcs: Sequence[Arc]) -> Path | None:

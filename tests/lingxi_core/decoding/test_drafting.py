@@ -82,8 +82,7 @@ def test_seeds_in_a_row_never_share_a_first_line():
     assert len({verse(poem)[0] for poem in poems}) == limits.OPENINGS
 
 
-def test_a_model_with_one_line_to_give_still_gives_it():
+def test_a_form_with_one_opening_still_gets_it():
     table = bigram_table({"^": {"风": 1}, "/": {"我": 1}})
-    assert {run(table, drafts=4, lines=2, seed=s).poems[0].lines for s in range(2)} == {
-        ("风", "我")
-    }
+    poems = [run(table, drafts=4, acrostic="风我", seed=seed).poems[0] for seed in range(2)]
+    assert {poem.lines for poem in poems} == {("风", "我")}
