@@ -34,10 +34,7 @@ class Line(NamedTuple):
     @classmethod
     def ending(cls, path: Path, title: str) -> "Line":
         """The line that this path has just finished."""
-        steps = [path]
-        while (before := steps[-1].parent) and before.draft.words:
-            steps.append(before)
-        steps.reverse()
+        steps = path.last_line()[::-1]
         logps = [step.logp - (step.parent or step).logp for step in steps]
         return cls(title, tuple(filter(None, path.draft.lines)), [s.node for s in steps], logps)
 
@@ -69,8 +66,9 @@ def _by_line(
 
 def worth(critic: Critic, line: Line) -> Steps[float]:
     """The log of the chance that the line is good, less costs for stock phrases and scraps."""
-    measures, odds = _measures(line), 0.0
-    if critic.outputs is not None:
+    if critic.outputs is None:
+        measures, odds = _measures(line), 0.0
+    else:
         measures, vector = yield from features(line)
         odds = float(vector @ critic.outputs)
     odds += sum(critic.measures.get(name, 0.0) * value for name, value in measures.items())

@@ -32,6 +32,13 @@ class Path:
     def mean(self) -> float:
         return self.total / max(self.size, 1)
 
+    def last_line(self) -> list["Path"]:
+        """The steps of the line that it has just finished, from its line break back."""
+        steps = [self]
+        while (parent := steps[-1].parent) and parent.draft.words:
+            steps.append(parent)
+        return steps
+
 
 class Walk:
     def __init__(self, form: Form) -> None:

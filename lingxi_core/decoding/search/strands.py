@@ -4,7 +4,6 @@ Searching a whole poem by likelihood branches only near its end, and gives near-
 """
 
 import math
-from collections.abc import Sequence
 from itertools import islice
 
 from lingxi_core.decoding.asks import Steps, together
@@ -94,15 +93,8 @@ def _continued(explorer: Explorer, found: list[list[Path]], count: int) -> list[
 
 
 def _line_worth(path: Path, used: frozenset[tuple[str, str]]) -> float:
-    line, steps = path.draft.lines[-1], _last_line(path)
+    line, steps = path.draft.lines[-1], path.last_line()
     own = pairs([line])
     echo = len(own & used) / max(len(own), 1)
     mean = sum(step.last for step in steps) / len(steps)
     return mean - _ECHO_COST * echo - _SHORT_COST * max(_FULL_LINE - len(line), 0)
-
-
-def _last_line(path: Path) -> Sequence[Path]:
-    steps = [path]
-    while (parent := steps[-1].parent) and parent.draft.words:
-        steps.append(parent)
-    return steps
