@@ -29,6 +29,10 @@ a bare /command only once it has spoken in that group.
     A group that forbids media      telegram.group(media=False), or group.allow_media(False)
     A ForceReply's reply box        seat.has_reply_box(message), message.reply_box_for
     Comments under a channel post   seat.under(group.channel_post()), message.thread
+    A channel                       telegram.channel(username="shikan"); group.discuss(channel)
+    The bot's reactions             message.reactions; telegram.group(reactions=False)
+    A mention of the bot as a guest seat.summon("@lingxi_bot 渡口"); telegram.group(with_bot=False)
+    Later dates on messages         telegram.skip(3600), telegram.world.ahead
     An anonymous admin              group.join(anonymous=True); hidden until the bot is an admin
     An upgrade to a supergroup      telegram.group(kind="group"), then seat.migrate()
     Restricted, or that and gone    seat.set_status("restricted", is_member=False); set_bot_status
@@ -59,7 +63,7 @@ from bot.playground.people import UPGRADE_ORDER, Person, new_user, typed
 from bot.playground.rates import RateLimiter, Rates
 from bot.playground.server import Playground
 from bot.playground.text import caption_text
-from bot.playground.world import BOT, now
+from bot.playground.world import BOT
 
 __all__ = ["Answer", "ApiCall", "Group", "InlineResult", "Message", "Rates", "Seat", "StandIn"]
 
@@ -82,6 +86,7 @@ class Message:
     topic: int | None
     prompt: dict | None  # its ForceReply or reply keyboard
     reply_box_for: tuple  # ids of the users for whom its ForceReply opened the reply box
+    reactions: tuple  # the bot's, as emoji
     raw: dict = field(repr=False)  # the Bot API's Message
     revision: int = field(repr=False)
     photo: bytes | None = field(repr=False)
@@ -303,12 +308,35 @@ class StandIn:
         user = self._user(user, language, username)
         return Seat(self, _Place(self.run(self.world.private_chat, user)), user)
 
-    def group(self, title="诗社", kind="supergroup", forum=False, media=True):
-        """A "supergroup", "group" or "channel" with the bot in it and nobody else."""
+    def group(
+        self,
+        title="诗社",
+        kind="supergroup",
+        forum=False,
+        media=True,
+        *,
+        reactions=True,
+        with_bot=True,
+        username=None,
+    ):
+        """A "supergroup", "group" or "channel" with the bot in it and nobody else.
+
+        Whoever joins a channel made here is an admin. `channel` makes one for subscribers.
+        """
         chat_id = (0 if kind == "group" else SUPERGROUP_IDS) - next(_ids)
-        chat = self.run(self.world.new_chat, chat_id, kind, title)
-        chat.is_forum, chat.allows_media = forum, media
-        return Group(chat, self)
+        chat = self.run(self.world.new_chat, chat_id, kind, title, username)
+        chat.is_forum, chat.allows_media, chat.allows_reactions = forum, media, reactions
+        if not with_bot:
+            chat.bot.status = "left"
+        return Group(chat, self, "administrator" if kind == "channel" else "member")
+
+    def channel(self, title="诗刊", username=None, *, with_bot=True):
+        """A channel with the bot as an admin. Whoever joins is a subscriber by default."""
+        return Group(self.group(title, "channel", with_bot=with_bot, username=username).chat, self)
+
+    def skip(self, seconds):
+        """Put the clock that dates messages forward."""
+        self.run(self.world.skip, seconds)
 
     def push_update(self, kind, payload):
         """Hand the bot any update, such as one that `Seat` cannot make."""
@@ -449,28 +477,49 @@ class _Place:
 @dataclass
 class Group(_Place):
     telegram: StandIn
+    usual_status: str = "member"
 
-    def join(self, user="成员", language="zh-hans", *, status="member", anonymous=False):
+    def join(
+        self,
+        user="成员",
+        language="zh-hans",
+        *,
+        status=None,
+        anonymous=False,
+        can_post=True,
+        can_edit=True,
+    ):
         """Seat a new user, given a name, or an existing user or seat. The bot is not told.
 
         `status` is "member", "administrator" or "creator"; an anonymous member is an admin. Until
         the bot is an admin too, getChatMember says "left" of an anonymous one, and
-        getChatAdministrators leaves them out.
+        getChatAdministrators leaves them out. `can_post` and `can_edit` are a channel admin's.
         """
         user = self.telegram._user(user, language, None)
+        status = status or self.usual_status
         status = "administrator" if anonymous and status == "member" else status
-        self.telegram.run(self.chat.members.update, {user["id"]: Member(user, status, anonymous)})
+        member = Member(user, status, anonymous, can_post=can_post, can_edit=can_edit)
+        self.telegram.run(self.chat.members.update, {user["id"]: member})
         return Seat(self.telegram, self, user)
 
     def allow_media(self, allowed):
         """Whether members may send photos and documents. An admin bot always may."""
         self.chat.allows_media = allowed
 
+    def discuss(self, channel):
+        """Become the channel's discussion group. Only `channel_post` forwards a post here."""
+        self.chat.linked_to, channel.chat.linked_to = channel.id, self.id
+
     def channel_post(self, text="今日一题"):
         """A post of the channel that this group discusses, as Telegram forwards it here."""
-        channel = {"id": SUPERGROUP_IDS - next(_ids), "type": "channel", "title": "诗刊"}
-        self.chat.linked_to = channel["id"]
-        origin = {"type": "channel", "chat": channel, "message_id": 1, "date": now()}
+        self.chat.linked_to = self.chat.linked_to or SUPERGROUP_IDS - next(_ids)
+        channel = {"id": self.chat.linked_to, "type": "channel", "title": "诗刊"}
+        origin = {
+            "type": "channel",
+            "chat": channel,
+            "message_id": 1,
+            "date": self.telegram.world.now(),
+        }
         fields = {"sender_chat": channel, "forward_origin": origin, "is_automatic_forward": True}
         return Seat(self.telegram, self, TELEGRAM_USER).send_content(typed(text) | fields)
 
@@ -509,6 +558,18 @@ class Seat:
         reply_to = reply_to or self._post
         return self._act(lambda me: self._snapshot(me.send(fields, reply_to and reply_to.id)))
 
+    def summon(self, text, reply_to=None, also_as_message=False):
+        """Send a message that reaches the bot as a guest_message, and as a message too if asked."""
+
+        def summon(me):
+            post = me.write(typed(text), reply_to and reply_to.id)
+            me.summon(post)
+            if also_as_message:
+                me.world.updates.push("message", post.message)
+            return self._snapshot(post)
+
+        return self._act(summon)
+
     def send_sticker(self, emoji="🌸"):
         sticker = {"file_id": "sticker", "file_unique_id": "sticker", "type": "regular"}
         shape = {"width": 512, "height": 512, "is_animated": False, "is_video": False}
@@ -524,7 +585,7 @@ class Seat:
     def forward(self, text):
         """Forward a stranger's message, given its text, or a `Message`."""
         author = self.telegram.user("路人") if isinstance(text, str) else text.raw["from"]
-        origin = {"type": "user", "date": now(), "sender_user": author}
+        origin = {"type": "user", "date": self.telegram.world.now(), "sender_user": author}
         return self.send_content(typed(getattr(text, "text", text)) | {"forward_origin": origin})
 
     def edit(self, message, text):
@@ -578,12 +639,13 @@ class Seat:
     def set_language(self, language):
         self.user = present(**self.user | {"language_code": language})
 
-    def set_bot_status(self, status, *, is_member=True):
+    def set_bot_status(self, status, *, is_member=True, can_post=True):
         """Block or remove the bot ("kicked"), let it back in ("member"), or promote it.
 
         A "restricted" bot may send no media, and with `is_member=False` it is out of the group.
+        `can_post` is its right as a channel's admin.
         """
-        self._act(lambda me: me.set_bot_status(status, is_member))
+        self._act(lambda me: me.set_bot_status(status, is_member, can_post))
 
     def set_status(self, status, *, is_member=True):
         """Change what getChatMember says of this user. The bot is not told."""
@@ -705,6 +767,7 @@ class Seat:
             topic=post.topic,
             prompt=post.prompt,
             reply_box_for=tuple(post.prompted),
+            reactions=tuple(post.reactions),
             raw=post.message,
             revision=post.revision,
             photo=photo and photo.content,

@@ -23,7 +23,6 @@ _ADMIN_RIGHTS = [
     "can_post_stories",
     "can_edit_stories",
     "can_delete_stories",
-    "can_pin_messages",
 ]
 # A restricted member here may send text and polls, and nothing else.
 _RESTRICTIONS = {"can_send_messages": True, "can_send_polls": True} | dict.fromkeys(
@@ -54,16 +53,26 @@ class Member:
     anonymous: bool = False
     # Whoever leaves while "restricted" keeps that status, and only this tells.
     is_member: bool = True
+    # An administrator's rights in a channel.
+    can_post: bool = True
+    can_edit: bool = True
 
     @property
     def gone(self) -> bool:
         return self.status in ("left", "kicked") or not self.is_member
 
-    def to_json(self) -> Json:
+    @property
+    def may_post(self) -> bool:
+        return self.status == "creator" or (self.status == "administrator" and self.can_post)
+
+    def to_json(self, kind: str) -> Json:
+        """As a member of this kind of chat."""
+        in_channel = {"can_post_messages": self.can_post, "can_edit_messages": self.can_edit}
         extras: dict[str, Json] = {
             "creator": {"is_anonymous": self.anonymous},
             "administrator": {"is_anonymous": self.anonymous, "can_be_edited": False}
-            | dict.fromkeys(_ADMIN_RIGHTS, True),
+            | dict.fromkeys(_ADMIN_RIGHTS, True)
+            | (in_channel if kind == "channel" else {"can_pin_messages": True}),
             "restricted": {"is_member": self.is_member, "until_date": 0} | _RESTRICTIONS,
             "kicked": {"until_date": 0},
         }
@@ -87,6 +96,8 @@ class Post:
     poll: Poll | None = None
     # Privacy mode kept it from the bot.
     unheard: bool = False
+    # The bot's, as emoji.
+    reactions: list[str] = field(default_factory=list)
     versions: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_VERSIONS))
 
     @property
@@ -109,7 +120,8 @@ class Chat:
         self.names = names
         self.is_forum = False
         self.allows_media = True
-        # The channel whose posts this group discusses.
+        self.allows_reactions = True
+        # A group's channel, whose posts it discusses, or that channel's group.
         self.linked_to: int | None = None
         self.bot = Member(bot)
         self.members = {bot["id"]: self.bot}
@@ -129,6 +141,10 @@ class Chat:
     @property
     def action_seconds(self) -> float:
         return max(self.action[1] - time.monotonic(), 0)
+
+    def signature(self, user: Json) -> Json:
+        """A channel's posts name no author."""
+        return {"sender_chat": self.to_json()} if self.kind == "channel" else {"from": user}
 
     def seen_by_bot(self, member: Member) -> Member:
         """Only another admin can tell that an anonymous admin is there."""

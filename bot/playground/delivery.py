@@ -1,5 +1,6 @@
 """Whether the bot may write to a chat or change a message there, and what then happens."""
 
+import secrets
 import time
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from bot.playground.chats import ADMINS, Chat, Post
 from bot.playground.errors import Json, Refusal, bad_request, present
 from bot.playground.keyboards import inline_keyboard, is_inline
 from bot.playground.prompts import prompted
-from bot.playground.world import BOT, World, now
+from bot.playground.world import BOT, World
 
 ACTION_SECONDS = 5
 _CONTENT = ("text", "entities", "caption", "caption_entities", "photo", "document")
@@ -15,6 +16,17 @@ _NOT_MODIFIED = (
     "message is not modified: specified new message content and reply markup are exactly "
     "the same as a current content and reply markup of the message"
 )
+
+
+def look_up(world: World, chat_id: int | str) -> Chat:
+    """By id or by @username. A public chat can be looked at from outside."""
+    public = (c for c in world.chats.values() if c.kind != "private" and "username" in c.names)
+    for chat in public:
+        if str(chat_id).lower() in (str(chat.id), f"@{chat.names['username']}".lower()):
+            return chat if chat.bot.status == "left" else open_chat(world, chat.id)
+    if isinstance(chat_id, str):
+        raise bad_request("chat not found")
+    return open_chat(world, chat_id)
 
 
 def open_chat(world: World, chat_id: int | None) -> Chat:
@@ -59,6 +71,28 @@ def _require_media_rights(chat: Chat, content: Json) -> None:
             raise bad_request(f"not enough rights to send {kind}s to the chat")
 
 
+def _require_channel_rules(chat: Chat, markup: Json | None) -> None:
+    if chat.kind != "channel":
+        return
+    if not chat.bot.may_post:
+        raise bad_request("need administrator rights in the channel chat")
+    rows = (inline_keyboard(markup) or {}).get("inline_keyboard", [])
+    if any("switch_inline_query_current_chat" in button for row in rows for button in row):
+        raise bad_request("BUTTON_TYPE_INVALID")
+
+
+def post_as_guest(world: World, summons: Post, content: Json) -> Post:
+    """The answer to a guest message. Like an inline message, it has an id of its own."""
+    chat, asked = summons.chat, summons.message
+    caller = present(
+        guest_bot_caller_user=asked.get("from"), guest_bot_caller_chat=asked.get("sender_chat")
+    )
+    fields = {"from": BOT} | caller | chat.threading(summons.topic, summons) | content
+    post = world.post(chat, BOT["id"], fields)
+    post.inline_id = secrets.token_urlsafe(20)
+    return post
+
+
 @dataclass
 class Destination:
     """The parameters that every send method shares."""
@@ -70,6 +104,7 @@ class Destination:
 
     def send(self, world: World, content: Json) -> Post:
         chat = self._chat(world)
+        _require_channel_rules(chat, self.reply_markup)
         prompt = None if is_inline(self.reply_markup) else self.reply_markup
         keyboard = None if prompt else inline_keyboard(self.reply_markup)
         replied = self._replied(chat)
@@ -77,14 +112,16 @@ class Destination:
         _require_media_rights(chat, content)
         world.limiter.spend(chat.id, chat.is_group)
         chat.bot_has_spoken, chat.action = True, ("", 0)
-        fields = {"from": BOT} | threading | content | present(reply_markup=keyboard)
+        fields = chat.signature(BOT) | threading | content | present(reply_markup=keyboard)
         post = world.post(chat, BOT["id"], fields)
         post.prompt = prompt
         post.prompted = prompted(post, replied)
         return post
 
     def show_action(self, world: World, action: str) -> None:
-        self._chat(world).action = (action, time.monotonic() + ACTION_SECONDS)
+        if (chat := self._chat(world)).kind == "channel":
+            raise bad_request("chat actions can't be sent to channel chats")
+        chat.action = (action, time.monotonic() + ACTION_SECONDS)
         world.changed()
 
     def _chat(self, world: World) -> Chat:
@@ -119,6 +156,7 @@ class Edit:
         post = find_post(open_chat(world, self.chat_id), self.message_id, "edit")
         if post.author_id != BOT["id"] or post.prompt:
             raise bad_request("message can't be edited")
+        _require_channel_rules(post.chat, self.reply_markup)
         return post
 
     def apply(self, world: World, post: Post, content: Json | None) -> Json | bool:
@@ -131,7 +169,7 @@ class Edit:
         new = {name: value for name, value in message.items() if value != post.message.get(name)}
         _require_media_rights(post.chat, new)
         world.limiter.spend(post.chat.id, post.chat.is_group)
-        world.rewrite(post, message | {"edit_date": now()})
+        world.rewrite(post, message | {"edit_date": world.now()})
         return True if self.inline_message_id else post.message
 
     def _find_inline(self, world: World) -> Post:

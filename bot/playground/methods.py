@@ -7,15 +7,24 @@ Like Telegram, it ignores any others.
 import re
 
 from bot.playground.chats import ADMINS
-from bot.playground.delivery import Destination, Edit, find_post, open_chat, require_admin
+from bot.playground.delivery import (
+    Destination,
+    Edit,
+    find_post,
+    look_up,
+    open_chat,
+    post_as_guest,
+    require_admin,
+)
 from bot.playground.dispatch import Uploads, method
 from bot.playground.errors import Json, bad_request, present
 from bot.playground.files import Upload
 from bot.playground.inline import MAX_ID_BYTES, checked_results
 from bot.playground.menus import checked_language
 from bot.playground.polls import OPEN_SECONDS, Poll
+from bot.playground.reactions import checked_emoji
 from bot.playground.text import caption_text, message_text, units
-from bot.playground.world import BOT, World, now
+from bot.playground.world import BOT, World
 
 MAX_TOAST = 200
 DELETABLE_SECONDS = 48 * 3600
@@ -34,6 +43,7 @@ def get_me(world: World) -> Json:
         "can_join_groups": True,
         "can_read_all_group_messages": not world.privacy_mode,
         "supports_inline_queries": True,
+        "supports_guest_queries": True,
     }
 
 
@@ -141,12 +151,12 @@ def send_poll(
 ) -> Json:
     texts = [option if isinstance(option, str) else option["text"] for option in options]
     poll = Poll(question, texts, is_anonymous, allows_multiple_answers, allows_revoting)
-    seconds = close_date - now() if close_date else open_period
+    seconds = close_date - world.now() if close_date else open_period
     if seconds is not None and seconds not in OPEN_SECONDS:
         raise bad_request("wrong poll open period specified")
     post = to.send(world, {"poll": poll.to_json()})
     post.poll = poll
-    poll.close_date = now() + seconds if seconds else None
+    poll.close_date = world.now() + seconds if seconds else None
     world.close_poll_when_due(post)
     return post.message
 
@@ -216,9 +226,18 @@ def delete_message(world: World, chat_id: int, message_id: int) -> bool:
     post = find_post(open_chat(world, chat_id), message_id, "delete")
     if post.author_id != BOT["id"]:
         require_admin(post.chat, "message can't be deleted")
-    if now() - post.message["date"] > DELETABLE_SECONDS:
+    if world.now() - post.message["date"] > DELETABLE_SECONDS:
         raise bad_request("message can't be deleted for everyone")
     world.delete(post)
+    return True
+
+
+@method
+def set_message_reaction(
+    world: World, chat_id: int, message_id: int, reaction: list[Json] | None = None
+) -> bool:
+    post = find_post(open_chat(world, chat_id), message_id, "react")
+    world.react(post, checked_emoji(post.chat, reaction or []))
     return True
 
 
@@ -254,6 +273,14 @@ def answer_inline_query(
     answer = {"results": checked_results(results, world.files), "button": button}
     world.answer("inline_query", inline_query_id, answer)
     return True
+
+
+@method
+def answer_guest_query(world: World, guest_query_id: str, result: Json) -> Json:
+    [checked] = checked_results([result], world.files)
+    summons = world.answer("guest_message", guest_query_id, checked).summons
+    assert summons
+    return {"inline_message_id": post_as_guest(world, summons, checked["content"]).inline_id}
 
 
 @method
@@ -311,20 +338,23 @@ def _set_profile(world: World, field: str, language: str, value: str, limit: int
 
 
 @method
-def get_chat(world: World, chat_id: int) -> Json:
-    chat = open_chat(world, chat_id)
+def get_chat(world: World, chat_id: int | str) -> Json:
+    chat = look_up(world, chat_id)
     kinds = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription")
     gifts = dict.fromkeys((*kinds, "gifts_from_channels"), False)
     required = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": gifts}
-    return chat.to_json() | required | present(linked_chat_id=chat.linked_to)
+    reactions: Json = {} if chat.allows_reactions else {"available_reactions": []}
+    return chat.to_json() | required | reactions | present(linked_chat_id=chat.linked_to)
 
 
 @method
-def get_chat_member(world: World, chat_id: int, user_id: int) -> Json:
-    chat = open_chat(world, chat_id)
+def get_chat_member(world: World, chat_id: int | str, user_id: int) -> Json:
+    chat = look_up(world, chat_id)
+    if chat.kind == "channel" and user_id != BOT["id"]:
+        require_admin(chat, "member list is inaccessible")
     if (member := chat.members.get(user_id)) is None:
         raise bad_request("member not found")
-    return chat.seen_by_bot(member).to_json()
+    return chat.seen_by_bot(member).to_json(chat.kind)
 
 
 @method
@@ -333,7 +363,7 @@ def get_chat_administrators(world: World, chat_id: int) -> list[Json]:
     if chat.kind == "private":
         raise bad_request("there are no administrators in the private chat")
     members = map(chat.seen_by_bot, chat.members.values())
-    return [member.to_json() for member in members if member.status in ADMINS]
+    return [member.to_json(chat.kind) for member in members if member.status in ADMINS]
 
 
 @method

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.playground.chats import ADMINS, Chat, Member, Post
 from bot.playground.errors import Impossible, Json, present
 from bot.playground.text import MAX_TEXT, read, units
-from bot.playground.world import BOT, Query, World, now
+from bot.playground.world import BOT, Query, World
 
 MAX_INLINE_QUERY = 256
 ANONYMOUS_ADMIN: Json = {
@@ -42,20 +42,39 @@ class Person:
     user: Json
     topic: int | None = None
 
-    def send(self, content: Json, reply_to: int | None = None) -> Post:
+    @property
+    def may_write(self) -> bool:
+        return self.chat.kind != "channel" or self._member.may_post
+
+    @property
+    def _member(self) -> Member:
+        return self.chat.members.get(self.user["id"], Member(self.user))
+
+    def write(self, content: Json, reply_to: int | None = None) -> Post:
+        """Post a message without telling the bot."""
+        if not self.may_write:
+            raise Impossible("Only a channel's admins can post in it.")
         replied = None if reply_to is None else self._find(reply_to)
-        post = self._post(self.chat.threading(self.topic, replied) | content)
+        return self._post(self.chat.threading(self.topic, replied) | content)
+
+    def send(self, content: Json, reply_to: int | None = None) -> Post:
+        post = self.write(content, reply_to)
         post.unheard = not self._bot_hears(post)
         if not post.unheard:
             self._tell("channel_post" if self.chat.kind == "channel" else "message", post)
         return post
+
+    def summon(self, post: Post) -> None:
+        """Hand one's message to the bot as a guest, which need not be in this chat."""
+        post.unheard = False
+        self.world.ask("guest_message", post.message, post)
 
     def edit(self, message_id: int, text: str) -> Post:
         post = self._find(message_id)
         if post.author_id != self.user["id"]:
             raise Impossible("Only its author can edit a message.")
         kept = {name: value for name, value in post.message.items() if name != "entities"}
-        self.world.rewrite(post, kept | typed(text) | {"edit_date": now()})
+        self.world.rewrite(post, kept | typed(text) | {"edit_date": self.world.now()})
         if self._bot_hears(post):
             is_channel = self.chat.kind == "channel"
             self._tell("edited_channel_post" if is_channel else "edited_message", post)
@@ -94,10 +113,10 @@ class Person:
             ids = {"option_ids": choices, "option_persistent_ids": list(map(str, choices))}
             self.world.updates.push("poll_answer", {"poll_id": poll.id, "user": self.user} | ids)
 
-    def set_bot_status(self, status: str, is_member: bool = True) -> None:
+    def set_bot_status(self, status: str, is_member: bool = True, can_post: bool = True) -> None:
         """Block or remove the bot ("kicked"), let it back in ("member"), or promote it."""
         bot, old = self.chat.bot, replace(self.chat.bot)
-        bot.status, bot.is_member = status, is_member
+        bot.status, bot.is_member, bot.can_post = status, is_member, can_post
         self._tell_bot_status(old)
         if self.chat.is_group and old.gone and not bot.gone:
             self.announce({"new_chat_members": [BOT]})
@@ -120,6 +139,7 @@ class Person:
         old, new = self.chat, self.world.new_chat(new_id, "supergroup", self.chat.names["title"])
         new.members, new.bot, new.bot_has_spoken = old.members, old.bot, old.bot_has_spoken
         new.allows_media, old.migrated_to = old.allows_media, new_id
+        new.allows_reactions = old.allows_reactions
         moved = Person(self.world, new, self.user)
         as_group = {"from": ANONYMOUS_ADMIN, "sender_chat": new.to_json()}
         steps: dict[str, Callable[[], object]] = {
@@ -132,8 +152,9 @@ class Person:
         return new
 
     def _tell_bot_status(self, old: Member) -> None:
-        change = {"old_chat_member": old.to_json(), "new_chat_member": self.chat.bot.to_json()}
-        origin = {"chat": self.chat.to_json(), "from": self.user, "date": now()}
+        kind, new = self.chat.kind, self.chat.bot
+        change = {"old_chat_member": old.to_json(kind), "new_chat_member": new.to_json(kind)}
+        origin = {"chat": self.chat.to_json(), "from": self.user, "date": self.world.now()}
         self.world.updates.push("my_chat_member", origin | change)
 
     def _find(self, message_id: int) -> Post:
@@ -145,11 +166,9 @@ class Person:
         return self.world.post(self.chat, self.user["id"], self._signature() | fields)
 
     def _signature(self) -> Json:
-        if self.chat.kind == "channel":
-            return {"sender_chat": self.chat.to_json()}
-        if self.chat.members.get(self.user["id"], Member(self.user)).anonymous:
+        if self.chat.is_group and self._member.anonymous:
             return {"from": ANONYMOUS_ADMIN, "sender_chat": self.chat.to_json()}
-        return {"from": self.user}
+        return self.chat.signature(self.user)
 
     def _tell(self, kind: str, post: Post) -> None:
         if not self.chat.bot.gone:

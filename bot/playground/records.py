@@ -1,4 +1,4 @@
-"""The world's chats, files and waiting updates as plain records, and back.
+"""The world's clock, chats, files and waiting updates as plain records, and back.
 
 Menus and descriptions are left out: the bot sets them at every start.
 """
@@ -16,8 +16,19 @@ from bot.playground.polls import Poll
 from bot.playground.world import BOT, World
 
 # Raise it with any change that an older or a newer reader would get wrong.
-FORMAT = 1
-_POST_FIELDS = ("message", "author_id", "revision", "prompt", "prompted", "inline_id", "unheard")
+FORMAT = 2
+# Format 1 only lacks fields, which take their defaults.
+OLDER_FORMATS = (1,)
+_POST_FIELDS = (
+    "message",
+    "author_id",
+    "revision",
+    "prompt",
+    "prompted",
+    "inline_id",
+    "unheard",
+    "reactions",
+)
 
 
 class Record(NamedTuple):
@@ -32,6 +43,7 @@ def records(world: World) -> Iterator[Record]:
     """Each comes after those that it needs, and after older ones of its kind."""
     ids = {"update_id": world.updates.ids.last}
     yield Record("ids", ids, ids.copy)
+    yield Record("clock", world.ahead, {"ahead": world.ahead}.copy)
     for chat in world.chats.values():
         fields = _chat_fields(chat)
         yield Record(f"chat {chat.id}", fields, fields.copy)
@@ -49,6 +61,8 @@ def restore(world: World, rows: Iterable[tuple[str, str, bytes]]) -> None:
         match key.split()[0]:
             case "ids":
                 world.updates.ids.skip_past(fields["update_id"])
+            case "clock":
+                world.ahead = float(fields["ahead"])
             case "chat":
                 _restore_chat(world, fields)
             case "post":
@@ -60,12 +74,11 @@ def restore(world: World, rows: Iterable[tuple[str, str, bytes]]) -> None:
 
 
 def _chat_fields(chat: Chat) -> Json:
-    people = [member for member in chat.members.values() if member is not chat.bot]
     return {
         "id": chat.id,
         "kind": chat.kind,
         "names": chat.names,
-        "members": [asdict(member) for member in people],
+        "members": [vars(member).copy() for member in chat.members.values()],
         "bot_has_spoken": chat.bot_has_spoken,
         "message_id": chat.message_ids.last,
     }
@@ -74,6 +87,7 @@ def _chat_fields(chat: Chat) -> Json:
 def _restore_chat(world: World, fields: Json) -> None:
     chat = world.chats[fields["id"]] = Chat(fields["id"], fields["kind"], BOT, **fields["names"])
     chat.members |= {member["user"]["id"]: Member(**member) for member in fields["members"]}
+    chat.bot = chat.members[BOT["id"]]
     chat.bot_has_spoken = fields["bot_has_spoken"]
     chat.message_ids.skip_past(fields["message_id"])
 

@@ -26,6 +26,7 @@ _PIECE = re.compile(r"""[^<]+|<(/?)([^\s>]*)((?:"[^"]*"|'[^']*'|[^>])*)(>?)""")
 _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 # A command ends at a word's edge, so /poem渡口 is plain text to Telegram.
 _COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
+_MENTION = re.compile(r"(?<!\w)@[A-Za-z0-9_]{4,32}(?!\w)")
 _BLANK = " \t\r\n"
 
 
@@ -46,14 +47,14 @@ class Text:
 
 
 def read(source: str, parse_mode: str | None = None, entities: list[Json] | None = None) -> Text:
-    """Parse, trim and mark commands."""
+    """Parse, trim and mark commands and mentions."""
     mode = (parse_mode or "").lower()
     if mode not in ("", "html"):
         raise bad_request("unsupported parse_mode")
     text = _parse_html(source) if mode else _with_entities(source, entities or [])
     if len(text.entities) > MAX_ENTITIES:
         raise bad_request("ENTITIES_TOO_LONG")
-    return _mark_commands(_trim(text))
+    return _mark(_mark(_trim(text), "bot_command", _COMMAND), "mention", _MENTION)
 
 
 def message_text(
@@ -104,13 +105,14 @@ def _trim(text: Text) -> Text:
     return Text(plain, entities)
 
 
-def _mark_commands(text: Text) -> Text:
-    code = [e for e in text.entities if e["type"] in ("code", "pre", "text_link", "bot_command")]
+def _mark(text: Text, kind: str, pattern: re.Pattern[str]) -> Text:
+    opaque = ("code", "pre", "text_link", "bot_command", "mention")
+    code = [e for e in text.entities if e["type"] in opaque]
     entities = list(text.entities)
-    for found in _COMMAND.finditer(text.plain[: MAX_TEXT + 1]):
+    for found in pattern.finditer(text.plain[: MAX_TEXT + 1]):
         start = units(text.plain[: found.start()])
         if not any(e["offset"] <= start < e["offset"] + e["length"] for e in code):
-            entities.append({"type": "bot_command", "offset": start, "length": len(found[0])})
+            entities.append({"type": kind, "offset": start, "length": len(found[0])})
     return Text(text.plain, sorted(entities, key=lambda e: (e["offset"], -e["length"])))
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 
 from bot.playground.errors import Unusable
-from bot.playground.records import FORMAT, Record, records, restore
+from bot.playground.records import FORMAT, OLDER_FORMATS, Record, records, restore
 from bot.playground.world import World
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class Transcript:
         self._world = world
         self._failing = False
         # Most calls change nothing, and this tells so without a walk through every message.
-        self._saved_state: tuple[int, ...] = ()
+        self._saved_state: tuple[float, ...] = ()
         path.touch(0o600)
         self._database = sqlite3.connect(path, timeout=0)
         try:
@@ -51,7 +51,13 @@ class Transcript:
     def save(self) -> None:
         """A full disk does not stop the chat: a later save catches up."""
         world, updates = self._world, self._world.updates
-        state = (world.revision, len(world.chats), updates.ids.last, len(updates.pending))
+        state = (
+            world.revision,
+            len(world.chats),
+            updates.ids.last,
+            len(updates.pending),
+            world.ahead,
+        )
         if state == self._saved_state:
             return
         try:
@@ -72,6 +78,8 @@ class Transcript:
         [version] = self._database.execute("PRAGMA user_version").fetchone()
         if version == 0:
             self._database.executescript(_CREATE)
+        elif version in OLDER_FORMATS:
+            self._database.execute(f"PRAGMA user_version = {FORMAT}")
         elif version != FORMAT:
             raise Unusable(f"{self._path} is from another version of Lingxi. {_ADVICE}")
         restore(self._world, self._database.execute("SELECT * FROM records ORDER BY rowid"))

@@ -19,9 +19,11 @@ KEPT_QUERIES = 5000
 
 @dataclass
 class Query:
-    """A button press or an inline query, which the bot may answer once."""
+    """A button press, an inline query or a guest message, which the bot may answer once."""
 
     kind: str
+    # The message that summoned the bot as a guest.
+    summons: Post | None = None
     id: str = field(default_factory=lambda: str(secrets.randbits(62)))
     asked_at: float = field(default_factory=time.monotonic)
     answer: asyncio.Future[Json] = field(default_factory=asyncio.Future)
@@ -39,6 +41,8 @@ class World:
         self.bot_started = False
         self.privacy_mode = True
         self.query_seconds = 15.0
+        # Seconds by which dates run ahead of the real clock. Rates and timeouts ignore it.
+        self.ahead = 0.0
         self.revision = 0
         self.watchers: set[Callable[[], None]] = set()
         self._queries: dict[str, Query] = {}
@@ -48,6 +52,13 @@ class World:
         for watcher in self.watchers:
             watcher()
         return self.revision
+
+    def now(self) -> int:
+        return int(time.time() + self.ahead)
+
+    def skip(self, seconds: float) -> None:
+        self.ahead += seconds
+        self.changed()
 
     def profile_shown_to(self, user: Json, name: str) -> str:
         language = user.get("language_code", "")[:2]
@@ -61,13 +72,17 @@ class World:
         chat.members[user["id"]] = Member(user)
         return chat
 
-    def new_chat(self, chat_id: int, kind: str, title: str) -> Chat:
+    def new_chat(self, chat_id: int, kind: str, title: str, username: str | None = None) -> Chat:
         """A group, supergroup or channel that the bot is already in."""
-        self.chats[chat_id] = Chat(chat_id, kind, BOT, title=title)
-        return self.chats[chat_id]
+        chat = Chat(chat_id, kind, BOT, **present(title=title, username=username))
+        if kind == "channel":
+            chat.bot.status = "administrator"
+        self.chats[chat_id] = chat
+        return chat
 
     def post(self, chat: Chat, author_id: int, fields: Json) -> Post:
-        envelope = {"message_id": next(chat.message_ids), "date": now(), "chat": chat.to_json()}
+        message_id = next(chat.message_ids)
+        envelope = {"message_id": message_id, "date": self.now(), "chat": chat.to_json()}
         post = Post(chat, envelope, author_id)
         chat.add(post)
         self.rewrite(post, envelope | fields)
@@ -76,6 +91,10 @@ class World:
     def rewrite(self, post: Post, message: Json) -> None:
         post.message = message
         post.versions.append(post.text)
+        post.revision = self.changed()
+
+    def react(self, post: Post, emoji: list[str]) -> None:
+        post.reactions = emoji
         post.revision = self.changed()
 
     def delete(self, post: Post) -> None:
@@ -94,7 +113,7 @@ class World:
 
     def close_poll_when_due(self, post: Post) -> None:
         if post.poll and post.poll.close_date:
-            seconds = post.poll.close_date - now()
+            seconds = post.poll.close_date - self.now()
             asyncio.get_running_loop().call_later(seconds, self.close_poll, post)
 
     def clear(self) -> None:
@@ -105,16 +124,16 @@ class World:
         self.updates.pending.clear()
         self.changed()
 
-    def ask(self, kind: str, fields: Json) -> Query:
-        query = Query(kind)
+    def ask(self, kind: str, fields: Json, summons: Post | None = None) -> Query:
+        query = Query(kind, summons)
         self._queries[query.id] = query
         if len(self._queries) > KEPT_QUERIES:
             del self._queries[next(iter(self._queries))]
-        self.updates.push(kind, {"id": query.id} | fields)
+        self.updates.push(kind, {"guest_query_id" if summons else "id": query.id} | fields)
         self.changed()
         return query
 
-    def answer(self, kind: str, query_id: str, answer: Json) -> None:
+    def answer(self, kind: str, query_id: str, answer: Json) -> Query:
         query = self._queries.pop(query_id, None)
         age = time.monotonic() - query.asked_at if query else 0
         if query is None or query.kind != kind or age > self.query_seconds:
@@ -122,7 +141,4 @@ class World:
             raise bad_request(reason)
         query.answer.set_result(answer)
         self.changed()
-
-
-def now() -> int:
-    return int(time.time())
+        return query

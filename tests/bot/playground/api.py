@@ -45,4 +45,5 @@ def article(result_id="1", text="灯", **fields):
     return {"type": "article", "id": result_id, "title": "灯"} | content | fields
 
 
+LIKE = {"type": "emoji", "emoji": "👍"}
 KEYBOARD = keyboard({"text": "go", "callback_data": "go"})

@@ -2,13 +2,15 @@
 
 import inspect
 import json
+import re
 from dataclasses import is_dataclass
 from pathlib import Path
 
 import pytest
 
 from bot.playground.dispatch import METHODS
-from tests.bot.playground.api import KEYBOARD, article
+from bot.playground.reactions import EMOJI
+from tests.bot.playground.api import KEYBOARD, LIKE, article
 from tests.bot.playground.echo import png
 from tests.standin import InlineResult
 
@@ -71,6 +73,11 @@ def test_methods_read_real_parameters_and_require_the_same_ones(spec):
         assert {field for field, required in official.items() if required} <= ours.keys(), name
 
 
+def test_the_reactions_are_those_of_the_spec(spec):
+    description = spec["types"]["ReactionTypeEmoji"]["fields"][1]["description"]
+    assert set(EMOJI) == set(re.findall(r'"([^"]+)"', description))
+
+
 def test_every_method_returns_what_the_spec_says(spec, telegram, api, chat):
     def call(method, **parameters):
         result = api(method, **parameters)
@@ -101,6 +108,7 @@ def use_messages(call, chat):
     call("sendPhoto", **here, photo=edited["photo"][0]["file_id"])
     call("sendDocument", **here, files={"document": ("诗.txt", b"x")})
     call("sendChatAction", **here, action="upload_photo")
+    call("setMessageReaction", **target, reaction=[LIKE])
     call("deleteMessage", **target)
 
 
@@ -116,13 +124,21 @@ def use_queries(call, chat):
         chat.press_data(message, "go", wait=False)
         call("answerCallbackQuery", callback_query_id=last("callback_query")["id"])
     assert call("editMessageText", inline_message_id=inline_id, text="雪") is True
+    chat.summon("@lingxi_bot 灯")
+    query_id = last("guest_message")["guest_query_id"]
+    call("answerGuestQuery", guest_query_id=query_id, result=article())
+    chat.reply(chat.messages[-1], "好")
     chat.set_bot_status("kicked")
 
 
 def use_groups(call, telegram):
-    telegram.group(kind="channel").join().send("告示")
+    editor = telegram.channel(username="shikan").join(status="administrator")
+    editor.send("告示")
+    call("sendMessage", chat_id=editor.id, text="灯")
+    call("getChat", chat_id="@shikan")
+    call("getChatMember", chat_id="@shikan", user_id=editor.user["id"])
     telegram.group(kind="group").join().migrate()
-    group = telegram.group(forum=True)
+    group = telegram.group(forum=True, reactions=False)
     host, admin = group.join(status="creator"), group.join(anonymous=True)
     commenter = telegram.group().join()
     commenter.set_bot_status("administrator")

@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import sqlite3
+import time
 
 import pytest
 
@@ -10,7 +11,7 @@ from bot.playground import chats
 from bot.playground.errors import Unusable
 from bot.playground.server import Playground
 from bot.playground.transcript import Transcript
-from tests.bot.playground.api import KEYBOARD, Api
+from tests.bot.playground.api import KEYBOARD, LIKE, Api
 from tests.bot.playground.echo import png
 from tests.standin import StandIn
 
@@ -48,6 +49,7 @@ def test_all_that_the_bot_was_told_outlives_a_kill(folder):
         api("sendMessage", **HERE, text="问", reply_markup={"force_reply": True})
         api("sendPoll", **HERE, question="?", options=["雨", "雪"])
         chat.vote(chat.messages[-1], 1)
+        api("setMessageReaction", **HERE, message_id=first["message_id"], reaction=[LIKE])
         waiting = api.updates()
         api(
             "editMessageText",
@@ -69,7 +71,14 @@ def test_all_that_the_bot_was_told_outlives_a_kill(folder):
 
 
 def shown(message):
-    return message.raw, message.photo, message.document, message.prompt, message.reply_box_for
+    return (
+        message.raw,
+        message.photo,
+        message.document,
+        message.prompt,
+        message.reply_box_for,
+        message.reactions,
+    )
 
 
 def test_ids_go_on_though_the_chats_were_cleared_and_the_clock_set_back(folder, monkeypatch):
@@ -82,11 +91,21 @@ def test_ids_go_on_though_the_chats_were_cleared_and_the_clock_set_back(folder, 
     assert ids[1] == (ids[0][0] + 1, ids[0][1] + 1)
 
 
+def test_the_clock_stays_ahead_and_the_bot_a_channels_admin(folder):
+    with running(folder) as (telegram, _):
+        channel = telegram.channel()
+        telegram.skip(86_400)
+        telegram.run(telegram.world.clear)
+    with running(folder) as (telegram, api):
+        assert telegram.world.ahead == 86_400
+        assert api("sendMessage", chat_id=channel.id, text="灯")["date"] > time.time() + 86_000
+
+
 def test_a_poll_that_fell_due_meanwhile_closes(folder, monkeypatch):
     with running(folder) as (telegram, api):
         telegram.private_chat(USER)
         sent = api("sendPoll", **HERE, question="?", options=["雨"], open_period=600)
-    monkeypatch.setattr("bot.playground.world.now", lambda: sent["date"] + 3600)
+    monkeypatch.setattr("time.time", lambda: sent["date"] + 3600)
     with running(folder) as (telegram, api):
         [update] = api("getUpdates", timeout=50)
         assert update["poll"]["is_closed"]
