@@ -109,6 +109,14 @@ class Post:
         return str(self.message.get("text") or self.message.get("caption", ""))
 
     @property
+    def callbacks(self) -> list[tuple[str, str]]:
+        """The label and the data of each callback button."""
+        rows = self.message.get("reply_markup", {}).get("inline_keyboard", [])
+        return [
+            (b["text"], b["callback_data"]) for row in rows for b in row if "callback_data" in b
+        ]
+
+    @property
     def topic(self) -> int | None:
         return self.message["message_thread_id"] if "is_topic_message" in self.message else None
 

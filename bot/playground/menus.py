@@ -61,6 +61,8 @@ def _scope(scope: Json | None) -> Scope:
 
 
 def _scopes_of(user_id: int, chat: Chat) -> list[Scope]:
+    if chat.kind == "channel":
+        return []
     if not chat.is_group:
         return [("chat", chat.id, None), ("all_private_chats", None, None), ("default", None, None)]
     scopes: list[Scope] = [

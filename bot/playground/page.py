@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
@@ -20,7 +21,19 @@ TRY_AGAIN_LATER = 1013
 class Action(BaseModel):
     """A call of one of Visitor's methods. The bot's answer, if one is due, comes back as `ref`."""
 
-    name: Literal["look", "send", "press", "vote", "inline", "choose", "clear"]
+    name: Literal[
+        "look",
+        "send",
+        "press",
+        "vote",
+        "inline",
+        "choose",
+        "clear",
+        "crowd_open",
+        "crowd_reply",
+        "skip",
+        "stop_skipping",
+    ]
     arguments: Json
     ref: int = 0
 
@@ -28,13 +41,14 @@ class Action(BaseModel):
 class Live(Private, WebSocketHandler):
     takes_cookie = False
 
-    def initialize(self, world: World, pages: set["Live"]) -> None:
+    def initialize(self, world: World, pages: set["Live"], visitor: Callable[[], Visitor]) -> None:
         self._world = world
+        self._new_visitor = visitor
         self._pages = pages
         self._stale = asyncio.Event()
 
     def open(self, *args: str, **kwargs: str) -> None:
-        self._visitor = Visitor(self._world)
+        self._visitor = self._new_visitor()
         if len(self._pages) >= MAX_PAGES:
             self.close(TRY_AGAIN_LATER)
             return
@@ -62,6 +76,9 @@ class Live(Private, WebSocketHandler):
             query.answer.add_done_callback(
                 lambda answer: self._tell({"ref": action.ref, "answer": answer.result()})
             )
+        elif action.ref:
+            # The crowd's presses have no one answer to wait for.
+            self._tell({"ref": action.ref, "answer": {}})
 
     def _tell(self, news: Json) -> None:
         with contextlib.suppress(WebSocketClosedError):

@@ -54,7 +54,7 @@ class Person:
         """Post a message without telling the bot."""
         if not self.may_write:
             raise Impossible("Only a channel's admins can post in it.")
-        replied = None if reply_to is None else self._find(reply_to)
+        replied = None if reply_to is None else self.find(reply_to)
         return self._post(self.chat.threading(self.topic, replied) | content)
 
     def send(self, content: Json, reply_to: int | None = None) -> Post:
@@ -70,7 +70,7 @@ class Person:
         self.world.ask("guest_message", post.message, post)
 
     def edit(self, message_id: int, text: str) -> Post:
-        post = self._find(message_id)
+        post = self.find(message_id)
         if post.author_id != self.user["id"]:
             raise Impossible("Only its author can edit a message.")
         kept = {name: value for name, value in post.message.items() if name != "entities"}
@@ -82,10 +82,10 @@ class Person:
 
     def delete(self, message_id: int) -> None:
         """Telegram does not tell the bot."""
-        self.world.delete(self._find(message_id))
+        self.world.delete(self.find(message_id))
 
     def press(self, message_id: int, data: str) -> Query:
-        post = self._find(message_id)
+        post = self.find(message_id)
         source = present(inline_message_id=post.inline_id) or {"message": post.message}
         fields = {"from": self.user, "chat_instance": str(self.chat.id), "data": data}
         return self.world.ask("callback_query", fields | source)
@@ -104,7 +104,7 @@ class Person:
         return post
 
     def vote(self, message_id: int, choices: list[int]) -> None:
-        post = self._find(message_id)
+        post = self.find(message_id)
         if (poll := post.poll) is None:
             raise Impossible("That message is not a poll.")
         poll.vote(self.user["id"], choices)
@@ -157,7 +157,7 @@ class Person:
         origin = {"chat": self.chat.to_json(), "from": self.user, "date": self.world.now()}
         self.world.updates.push("my_chat_member", origin | change)
 
-    def _find(self, message_id: int) -> Post:
+    def find(self, message_id: int) -> Post:
         if message_id not in self.chat.posts:
             raise Impossible("That message is gone.")
         return self.chat.posts[message_id]

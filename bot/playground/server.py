@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,14 @@ from tornado.web import Application
 from bot.playground import methods  # noqa: F401  (importing it registers the methods)
 from bot.playground.access import kept_token, new_token
 from bot.playground.assets import Download, Static, TokenCheck
+from bot.playground.crowd import Crowd
 from bot.playground.dispatch import Call, perform
 from bot.playground.errors import Unusable
 from bot.playground.files import MAX_UPLOAD_BYTES
 from bot.playground.page import Live
+from bot.playground.skipping import Skipping
 from bot.playground.transcript import Transcript
+from bot.playground.visitor import Visitor
 from bot.playground.web import BotApi
 from bot.playground.world import BOT, World
 
@@ -38,6 +42,8 @@ class Playground:
         self.token = f"{BOT['id']}:{secrets.token_urlsafe(26)}"
         self.page_token = new_token()
         self.world = World()
+        self._crowd = Crowd(self.world)
+        self._skipping = Skipping(self.world)
         self._transcript: Transcript | None = None
         self._server: HTTPServer | None = None
         self._pages: set[Live] = set()
@@ -82,6 +88,8 @@ class Playground:
         if server := self._server:
             self._server = None
             server.stop()
+            self._crowd.stop()
+            self._skipping.stop()
             self.world.updates.set_webhook("")
             for page in list(self._pages):
                 page.close()
@@ -110,9 +118,10 @@ class Playground:
 
     def _application(self) -> Application:
         static = {"path": Path(__file__).with_name("static"), "default_filename": "index.html"}
+        visitor = partial(Visitor, self.world, self._crowd, self._skipping)
         routes: list[Any] = [
             (r"/bot([^/]*)/(.*)", BotApi, {"accepts": self.accepts, "serve": self.serve}),
-            (r"/live", Live, {"world": self.world, "pages": self._pages}),
+            (r"/live", Live, {"world": self.world, "pages": self._pages, "visitor": visitor}),
             (r"/token", TokenCheck),
             (r"/files/([\w-]+)", Download, {"world": self.world}),
             (r"/(.*)", Static, static),

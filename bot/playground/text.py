@@ -46,6 +46,10 @@ class Text:
         return present(caption=self.plain or None, caption_entities=self.entities or None)
 
 
+def mentions(text: str, username: str) -> bool:
+    return f"@{username}" in _MENTION.findall(text.lower())
+
+
 def read(source: str, parse_mode: str | None = None, entities: list[Json] | None = None) -> Text:
     """Parse, trim and mark commands and mentions."""
     mode = (parse_mode or "").lower()

@@ -1,48 +1,75 @@
 """Someone at the page: who they are playing, what they see, and what they can do."""
 
-from functools import cache, lru_cache, partial
+from functools import partial
 from typing import Annotated, Literal
 
-from opencc import OpenCC
 from pydantic import Field, validate_call
 
-from bot.playground.chats import Chat, Member, Post
+from bot.playground import cast
+from bot.playground.chats import Post
+from bot.playground.crowd import Crowd, is_choice
 from bot.playground.errors import Impossible, Json, present
-from bot.playground.people import Person, new_user, typed
+from bot.playground.people import Person, typed
+from bot.playground.skipping import Skipping
+from bot.playground.text import mentions
 from bot.playground.world import BOT, Query, World
-
-# The ids never change, so each member finds their settings and saved poems after a restart.
-MEMBERS = {1001: "梅", 1002: "兰", 1003: "竹", 1004: "菊"}
-HOST_ID = 1001
-GROUP_ID = -1_000_000_001_001
 
 
 class Visitor:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, crowd: Crowd, skipping: Skipping) -> None:
         self._world = world
+        self._crowd = crowd
+        self._skipping = skipping
         self._inline: tuple[str, Query] | None = None
-        self.look("private", HOST_ID, "zh-hans")
+        self.look("private", cast.HOST_ID, "zh-hans")
 
     @validate_call
     def look(
         self,
-        chat: Literal["private", "group"],
+        chat: Literal["private", "group", "channel"],
         member: int,
         language: Annotated[str, Field(pattern=r"^[a-z]{2}(-[a-z]{2,4})?$")],
     ) -> None:
-        if member not in MEMBERS:
+        if member not in (*cast.MEMBERS, cast.CROWD_ID):
             raise Impossible("There is no such member.")
-        user = new_user(member, _spelled(MEMBERS[member], language), language)
-        private, group = self._world.private_chat(user), _group(self._world)
-        self._me = Person(self._world, group if chat == "group" else private, user)
+        world, user = self._world, cast.user(member, language)
+        chats = {
+            "private": world.private_chat(user),
+            "group": cast.group(world),
+            "channel": cast.channel(world),
+        }
+        self._me, self._place = Person(world, chats[chat], user), chat
+        # The crowd's private chat is that of its first member, who is alone there.
+        self._is_crowd = member == cast.CROWD_ID and chat != "private"
 
     @validate_call
     def send(self, text: str, reply_to: int | None = None) -> None:
-        self._me.send(typed(text), reply_to if reply_to in self._me.chat.posts else None)
+        post = self._me.send(typed(text), reply_to if reply_to in self._me.chat.posts else None)
+        if post.unheard and mentions(post.text, BOT["username"]):
+            self._me.summon(post)
 
     @validate_call
-    def press(self, message: int, data: str) -> Query:
+    def press(self, message: int, data: str) -> Query | None:
+        post = self._me.find(message)
+        if self._is_crowd and any(is_choice(label) for label, d in post.callbacks if d == data):
+            self._crowd.choose(self._me, post)
+            return None
         return self._me.press(message, data)
+
+    @validate_call
+    def crowd_open(self, parameter: str) -> None:
+        self._crowd.open_link(self._me, parameter)
+
+    @validate_call
+    def crowd_reply(self, message: int) -> None:
+        self._crowd.reply(self._me, self._me.find(message))
+
+    @validate_call
+    def skip(self, hours: int) -> None:
+        self._skipping.add(hours)
+
+    def stop_skipping(self) -> None:
+        self._skipping.stop()
 
     @validate_call
     def vote(self, message: int, choices: list[int]) -> None:
@@ -64,48 +91,37 @@ class Visitor:
         raise Impossible("That result is no longer on offer.")
 
     def clear(self) -> None:
+        self._crowd.stop()
         self._world.clear()
 
     def view(self) -> Json:
         world, chat, user = self._world, self._me.chat, self._me.user
-        spell = partial(_spelled, language=user["language_code"])
+        spell = partial(cast.spelled, language=user["language_code"])
         commands = world.menus.shown_to(user, chat)
         return {
             "bot": BOT | {"started": world.bot_started},
             "description": spell(world.profile_shown_to(user, "description")),
             "short_description": spell(world.profile_shown_to(user, "short_description")),
-            "members": [{"id": member, "name": spell(name)} for member, name in MEMBERS.items()],
+            "members": [{"id": each, "name": spell(name)} for each, name in cast.MEMBERS.items()],
+            "crowd_id": cast.CROWD_ID,
+            "crowd": self._crowd.report() if self._is_crowd else None,
+            "can_write": self._me.may_write and not self._is_crowd,
+            "clock": self._clock(),
             "member": user["id"],
-            "chat": "group" if chat.is_group else "private",
+            "chat": self._place,
             "commands": [each | {"description": spell(each["description"])} for each in commands],
             "busy_seconds": chat.action_seconds,
             "messages": [self._shown(post) for post in chat.posts.values()],
         }
 
+    def _clock(self) -> Json:
+        skipping = self._skipping
+        return {"now": self._world.now(), "hours_left": skipping.hours_left, "room": skipping.room}
+
     def _shown(self, post: Post) -> Json:
         votes = post.poll.votes.get(self._me.user["id"], []) if post.poll else None
         prompt = post.prompt if self._me.user["id"] in post.prompted else None
-        extras = present(prompt=prompt, votes=votes)
+        extras = present(
+            prompt=prompt, votes=votes, author=post.author_id, reactions=post.reactions
+        )
         return post.message | extras | {"revision": post.revision, "unheard": post.unheard}
-
-
-@lru_cache
-def _spelled(text: str, language: str) -> str:
-    """Telegram gives a bot one "zh" for both scripts, so the page converts its menus itself."""
-    return str(_traditional().convert(text)) if language == "zh-hant" else text
-
-
-@cache
-def _traditional() -> OpenCC:
-    return OpenCC("s2tw")
-
-
-def _group(world: World) -> Chat:
-    if GROUP_ID not in world.chats:
-        group = world.new_chat(GROUP_ID, "supergroup", "诗社")
-        # As in a group whose only bot has said hello: a bare /command reaches it.
-        group.bot_has_spoken = True
-        for member, name in MEMBERS.items():
-            status = "creator" if member == HOST_ID else "member"
-            group.members[member] = Member(new_user(member, name, None), status)
-    return world.chats[GROUP_ID]

@@ -1,4 +1,5 @@
 // The frame around the transcript: chats, members, status and the welcome.
+import { drawClock } from "./clock.js";
 import { drawComposer, replyTo } from "./composer.js";
 import { button, byId, element, redraw } from "./dom.js";
 import { drawMessages } from "./messages.js";
@@ -7,6 +8,7 @@ import { switchLanguage, translatePage, word } from "./words.js";
 
 const titles = () => word("titles").split(" ");
 const GROUP_COMMANDS = ["poem", "relay", "vote", "contest"];
+const LINK = "/link @shikan";
 
 let shownSeat;
 let typingTimer;
@@ -17,6 +19,7 @@ function draw() {
   byId("refused").hidden = !session.refused;
   if (!view) return;
   drawSeat(view);
+  drawClock(view.clock);
   drawWelcome(view);
   drawMessages(view);
   drawComposer();
@@ -40,8 +43,9 @@ function drawSeat(view) {
   }
   document.body.className = view.chat;
   for (const tab of byId("chats").children) tab.ariaPressed = tab.dataset.chat === view.chat;
-  redraw(byId("members"), [view.member, view.members], () =>
-    view.members.map(({ id, name }) =>
+  const members = [...view.members, { id: view.crowd_id, name: word("crowd") }];
+  redraw(byId("members"), [view.member, members], () =>
+    members.map(({ id, name }) =>
       button({ className: `member-${id}`, ariaPressed: id === view.member, onclick: () => look({ member: id }) }, name),
     ),
   );
@@ -54,16 +58,28 @@ function drawWelcome(view) {
   const description = view.chat === "private" && !view.messages.length && view.description;
   byId("invitation").textContent = description || word(`${view.chat}Invitation`);
   byId("bio").textContent = view.short_description;
-  redraw(byId("suggestions"), [view.chat, view.commands, word("poem")], () =>
-    view.chat === "group" ? groupSuggestions(view) : titles().map((title) => button({ onclick: () => send(title) }, title)),
-  );
+  redraw(byId("suggestions"), [view.chat, view.commands, view.can_write, word("poem")], () => suggestions(view));
+}
+
+function suggestions(view) {
+  if (view.chat === "private") return titles().map((title) => button({ onclick: () => send(title) }, title));
+  if (view.chat === "channel") return [button({ onclick: linkChannel }, element("small", {}, word("linkInGroup")), LINK)];
+  return view.can_write ? groupSuggestions(view) : [];
+}
+
+function linkChannel() {
+  look({ chat: "group", member: session.view.members[0].id });
+  send(LINK);
 }
 
 function groupSuggestions(view) {
-  const offered = GROUP_COMMANDS.filter((name) => view.commands.some(({ command }) => command === name));
-  return offered.map((name, index) =>
-    button({ onclick: () => send(`/${name} ${titles()[index]}`) }, element("small", {}, word(name)), titles()[index]),
-  );
+  const games = GROUP_COMMANDS.map((name, index) => [name, word("groupTitles").split(" ")[index]]);
+  const club = [["daily", "08:00"], ["weekly", word("weeklyTime")], ["anthology", ""]];
+  return [...games, ...club]
+    .filter(([name]) => view.commands.some(({ command }) => command === name))
+    .map(([name, rest]) =>
+      button({ className: rest ? "" : "bare", onclick: () => send(`/${name} ${rest}`) }, element("small", {}, word(name)), rest),
+    );
 }
 
 for (const tab of byId("chats").children) tab.onclick = () => look({ chat: tab.dataset.chat });

@@ -1,6 +1,7 @@
 // The input box, with its reply bar, command menu and inline results.
+import { crowdNote } from "./crowd.js";
 import { button, byId, element, redraw } from "./dom.js";
-import { act, ask, send, session, startPrivately } from "./session.js";
+import { act, ask, look, send, session, startPrivately } from "./session.js";
 import { quote } from "./text.js";
 import { word } from "./words.js";
 
@@ -24,7 +25,11 @@ export function replyTo(message) {
   if (message) input.focus();
 }
 
-export const startInline = (query = "") => type(mention() + query);
+export function startInline(query = "") {
+  // The crowd has no input box.
+  if (session.view.crowd) look({ member: session.view.members[0].id });
+  type(mention() + query);
+}
 
 function type(text) {
   input.value = text;
@@ -67,7 +72,8 @@ function clearChats() {
 export function drawComposer() {
   sessionStorage.setItem("draft", JSON.stringify({ text: input.value, replyingTo }));
   if (!session.view) return;
-  const query = input.value.startsWith(mention()) ? input.value.slice(mention().length) : null;
+  drawNote(session.view);
+  const query = session.view.can_write && input.value.startsWith(mention()) ? input.value.slice(mention().length) : null;
   if (query !== inline.query) askInline((inline = { query, answer: undefined }));
   input.placeholder = replyingTo?.prompt?.input_field_placeholder ?? word(`${session.view.chat}Placeholder`);
   input.style.height = "auto";
@@ -79,7 +85,15 @@ export function drawComposer() {
   const showsInline = inline.query !== null && !menuOpen;
   const data = [showsInline, inline, menuOpen, input.value, session.view.commands, word("inline")];
   redraw(byId("popup"), data, showsInline ? inlineRows : commandRows);
-  byId("popup").hidden = !byId("popup").childElementCount;
+  byId("popup").hidden = !byId("popup").childElementCount || !session.view.can_write;
+}
+
+// Subscribers and the crowd have a note in place of the input box.
+function drawNote({ can_write: canWrite, crowd, chat }) {
+  byId("entry").hidden = !canWrite;
+  byId("note").hidden = canWrite;
+  const note = crowd ? crowdNote(crowd, chat) : word("subscriber");
+  redraw(byId("note"), note, () => [note]);
 }
 
 function row(title, note, onclick, className = "") {
@@ -128,7 +142,8 @@ input.onkeydown = (event) => {
 };
 byId("composer").onsubmit = (event) => {
   event.preventDefault();
-  if (inline.query === null) submit(input.value);
+  // In the group, sending "@lingxi_bot …" mentions the bot. A tap on a result shares that instead.
+  if (inline.query === null || session.view.chat === "group") submit(input.value);
   else if (inline.answer?.results.length) choose(inline.answer.results[0]);
 };
 byId("menu").onclick = () => setMenu(!menuOpen);

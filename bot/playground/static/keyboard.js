@@ -2,7 +2,7 @@
 import { startInline } from "./composer.js";
 import { button, element } from "./dom.js";
 import { showAlert, toast } from "./notices.js";
-import { ask, follow, look } from "./session.js";
+import { ask, follow, look, session } from "./session.js";
 import { word } from "./words.js";
 
 export function keyboardRows(message) {
@@ -19,7 +19,9 @@ function keyButton(message, key) {
 }
 
 async function press(message, key) {
-  if ("callback_data" in key) {
+  if ("callback_data" in key && session.view.crowd?.busy) {
+    toast(word("crowdBusy"));
+  } else if ("callback_data" in key) {
     show(await ask("press", { message: message.message_id, data: key.callback_data }));
   } else if (key.url) {
     follow(key.url);

@@ -1,8 +1,10 @@
 // The transcript. Each message keeps its node, and is redrawn only when it changes.
 import { download, picture, poll } from "./attachments.js";
+import { dayNumber, dayOf, timeOf } from "./clock.js";
 import { replyTo } from "./composer.js";
 import { button, byId, element, redraw } from "./dom.js";
 import { keyboardRows } from "./keyboard.js";
+import { sendCrowd } from "./session.js";
 import { authorOf, quote, richText } from "./text.js";
 import { languageCode, script, word } from "./words.js";
 
@@ -11,20 +13,33 @@ const NEAR_END_PX = 40;
 // The scroller is reversed: 0 is its end, and above that is negative.
 const isAtEnd = () => byId("scroller").scrollTop > -NEAR_END_PX;
 const nodeId = (message) => `message${message.chat.id}-${message.message_id}`;
+const dayId = (message) => `day${message.chat.id}-${dayNumber(message.date)}`;
 
 export function drawMessages(view) {
-  const wanted = new Set(view.messages.map(nodeId));
+  const wanted = new Set([...view.messages.map(nodeId), ...view.messages.map(dayId)]);
   for (const node of [...byId("messages").children]) if (!wanted.has(node.id)) node.remove();
   const wasAtEnd = isAtEnd();
   view.messages.forEach((message, index) => {
+    drawDay(message);
     const known = byId(nodeId(message));
     const node = known ?? byId("messages").appendChild(frame(nodeId(message)));
-    node.className = message.from.id === view.member ? "mine" : message.from.is_bot ? "bot" : "theirs";
+    node.className = side(message, view);
     fill(node, message, view, index);
     if (!known && !wasAtEnd) byId("news").hidden = false;
-    if (!known && index === view.messages.length - 1 && message.prompt) replyTo(message);
+    if (!known && index === view.messages.length - 1 && message.prompt && view.can_write) replyTo(message);
   });
   hideNewsAtEnd();
+}
+
+function drawDay(message) {
+  const id = dayId(message);
+  const node = byId(id) ?? byId("messages").appendChild(element("p", { id, className: "day" }));
+  redraw(node, languageCode(), () => [dayOf(message.date)]);
+}
+
+function side(message, view) {
+  if (message.author === view.bot.id) return "bot";
+  return message.author === view.member && !view.crowd && view.chat !== "channel" ? "mine" : "theirs";
 }
 
 function hideNewsAtEnd() {
@@ -48,7 +63,8 @@ function contents(message, view, index) {
   const replied = message.reply_to_message;
   // The bot's answer to the message just above it needs no quotation in a private chat.
   const obvious = view.chat === "private" && message.from.is_bot && replied?.message_id === view.messages[index - 1]?.message_id;
-  return [byline(message, view), replied && !obvious && linkTo(replied), ...body(message), footer(message)];
+  const reactions = message.reactions.map((emoji) => element("span", { className: "reaction" }, emoji));
+  return [byline(message, view), replied && !obvious && linkTo(replied), ...body(message), footer(message, view, reactions)];
 }
 
 // As in Telegram, a tap on a quotation goes to its message, such as a game's board.
@@ -58,10 +74,10 @@ function linkTo(message) {
 }
 
 function byline(message, view) {
-  const name = view.chat === "group" && authorOf(message);
+  const name = view.chat !== "private" && authorOf(message);
   const via = message.via_bot && `${word("via")} @${message.via_bot.username}`;
   const text = [name, via].filter(Boolean).join(" ");
-  return text && element("div", { className: `byline member-${message.from.id}` }, text);
+  return text && element("div", { className: `byline member-${message.from?.id}` }, text);
 }
 
 function body(message) {
@@ -75,12 +91,21 @@ function body(message) {
   ];
 }
 
-function footer(message) {
-  const time = new Date(message.date * 1000).toTimeString().slice(0, 5);
+function replyButton(message, view) {
+  if (view.crowd && view.chat === "group") {
+    const onclick = () => sendCrowd("crowd_reply", { message: message.message_id });
+    return button({ className: "reply", onclick }, word("crowdReply"));
+  }
+  return view.can_write && button({ className: "reply", onclick: () => replyTo(message) }, word("reply"));
+}
+
+function footer(message, view, reactions) {
+  const time = timeOf(message.date);
   return element(
     "footer",
     {},
-    button({ className: "reply", onclick: () => replyTo(message) }, word("reply")),
+    ...reactions,
+    replyButton(message, view),
     element("time", {}, message.edit_date ? `${word("edited")} ${time}` : time),
   );
 }

@@ -69,7 +69,14 @@ export function send(text, replyTo = null) {
   return act("send", { text, reply_to: replyTo });
 }
 
+// The crowd runs one errand at a time.
+export function sendCrowd(name, args) {
+  if (session.view.crowd.busy) toast(word("crowdBusy"));
+  else act(name, args);
+}
+
 export function startPrivately(parameter) {
+  if (session.view.crowd) return sendCrowd("crowd_open", { parameter });
   look({ chat: "private" });
   send(`/start ${parameter}`);
 }

@@ -35,13 +35,19 @@ function styled(entity, children) {
   if (entity.type === "text_link") {
     return button({ className: "link", title: entity.url, onclick: () => follow(entity.url) }, ...children);
   }
+  if (entity.type === "mention") {
+    return element("span", { className: "mention" }, ...children);
+  }
   if (entity.type === "spoiler") {
     return element("span", { className: "spoiler", tabIndex: 0 }, ...children);
   }
   return element(TAGS[entity.type] ?? "span", {}, ...children);
 }
 
-export const authorOf = (message) => (message.from.is_bot ? word("name") : message.from.first_name);
+export const authorOf = (message) => {
+  if (!message.from) return word("channelTitle");
+  return message.from.is_bot ? word("name") : message.from.first_name;
+};
 
 export function quote(message) {
   const summary = message.text ?? message.caption ?? message.poll?.question ?? message.document?.file_name;

@@ -61,11 +61,23 @@ async def inline(update, _):
     await update.inline_query.answer([result])
 
 
+async def guest(update, context):
+    message = update.guest_message
+    result = InlineQueryResultArticle(
+        "1", "guest", InputTextMessageContent(f"guest {message.text}")
+    )
+    await context.bot.answer_guest_query(message.guest_query_id, result)
+
+
 COMMANDS = {
     "photo": lambda message: message.reply_photo(png(), "a picture"),
     "file": lambda message: message.reply_document("灯还亮着".encode(), filename="诗.txt"),
     "ask": lambda message: message.reply_text("well?", reply_markup=ForceReply(False, "a line")),
     "poll": lambda message: message.reply_poll("which?", ["rain", "snow"], is_anonymous=False),
+    "html": lambda message: message.reply_document(
+        b"<script>alert(1)</script>", filename="集.html"
+    ),
+    "like": lambda message: message.set_reaction("👍"),
     "typing": lambda message: message.reply_chat_action("typing"),
 }
 
@@ -77,6 +89,7 @@ def build(telegram):
     app.add_handler(
         MessageHandler(filters.UpdateType.MESSAGE & filters.TEXT & ~filters.VIA_BOT, echo)
     )
+    app.add_handler(MessageHandler(filters.UpdateType.GUEST_MESSAGE, guest))
     app.add_handler(CallbackQueryHandler(press))
     app.add_handler(InlineQueryHandler(inline))
     return app

@@ -1,10 +1,13 @@
 """The page in Chromium, in front of a real python-telegram-bot bot."""
 
+from datetime import datetime, timedelta, timezone
+
 import pytest
 from opencc import OpenCC
 from playwright.sync_api import expect
 
-from bot.playground.visitor import HOST_ID
+from bot.playground import crowd
+from bot.playground.cast import CHANNEL_ID, GROUP_ID, HOST_ID
 from tests.bot.playground import echo
 from tests.bot.playground.api import keyboard
 from tests.browser import DESKTOP, PHONE, chromium
@@ -303,3 +306,99 @@ def test_a_bookmark_needs_no_token_but_the_cookie_alone_shows_no_chat(page, tele
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("make run")
     expect(page.locator("article")).to_have_count(0)
+
+
+def test_a_web_page_sent_as_a_file_is_saved_and_never_opened(page):
+    say(page, "/html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="集.html").click()
+    assert download.value.path().read_bytes().startswith(b"<script>")
+    with page.expect_download() as download:
+        page.evaluate("location = document.querySelector('.file').href")
+    assert download.value.suggested_filename == "集.html"
+
+
+def test_a_reaction_shows_under_its_message(page):
+    say(page, "/like")
+    expect(page.locator(".mine .reaction")).to_have_text("👍")
+
+
+@pytest.mark.parametrize("text", ["@lingxi_bot 渡口", "写雪 @Lingxi_Bot"])
+def test_a_mention_in_the_group_summons_the_bot_as_a_guest(page, text):
+    page.click("[data-chat=group]")
+    expect(page.locator("body")).to_have_class("group")
+    say(page, text)
+    expect(last_answer(page)).to_have_text(f"guest {text}")
+    expect(page.locator(".mine .unheard")).to_be_hidden()
+
+
+def test_the_channels_owner_posts_and_a_subscriber_only_presses(page, api):
+    page.click("[data-chat=channel]")
+    say(page, "告示")
+    expect(page.locator("article")).to_have_count(1)
+    keys = keyboard({"text": "toast", "callback_data": "toast"})
+    api("sendMessage", chat_id=CHANNEL_ID, text="灯", reply_markup=keys)
+    expect(page.locator(".byline")).to_have_text(["诗刊", "诗刊"])
+    tap(page, "兰")
+    expect(page.locator("#input")).to_be_hidden()
+    expect(page.locator(".reply")).to_have_count(0)
+    tap(page, "toast")
+    expect(page.locator("#toast")).to_have_text("<b>toast</b>")
+    page.click("#suggestions button")
+    expect(page.locator(".group .mine .text")).to_have_text("/link @shikan")
+
+
+def test_the_group_suggests_the_clubs_commands_that_the_bot_has(page, api):
+    scope = {"type": "chat", "chat_id": GROUP_ID}
+    api("setMyCommands", commands=[{"command": "weekly", "description": "w"}], scope=scope)
+    page.click("[data-chat=group]")
+    expect(page.locator("#suggestions button")).to_have_text(["WeeklyFri 20:00"])
+    page.click("#suggestions button")
+    expect(page.locator(".mine .text")).to_have_text("/weekly Fri 20:00")
+    api("deleteMyCommands", scope=scope)
+
+
+def test_skipping_a_day_moves_the_clock_and_the_dates_in_shanghai(page, telegram, api):
+    first = api("sendMessage", chat_id=HOST_ID, text="今")
+    ahead = telegram.world.ahead
+    tap(page, "+1 day")
+    expect(page.locator("#skipping")).to_be_visible()
+    expect(page.locator("#skipping")).to_be_hidden()
+    assert telegram.world.ahead - ahead == 86_400
+    second = api("sendMessage", chat_id=HOST_ID, text="明")
+    dates = [
+        datetime.fromtimestamp(m["date"], timezone(timedelta(hours=8))) for m in (first, second)
+    ]
+    expect(page.locator(".day")).to_contain_text([f"{date.day} {date:%b}" for date in dates])
+    expect(page.locator("article time")).to_have_text([f"{date:%H:%M}" for date in dates])
+    expect(page.locator("#now")).to_contain_text(f"{dates[1]:%a}")
+
+
+def test_a_skip_can_be_stopped_and_fits_a_narrow_phone(phone, telegram):
+    ahead = telegram.world.ahead
+    phone.tap("[data-chat=group]")
+    tap(phone, "+1 週")
+    expect(phone.locator("#skipping")).to_be_visible()
+    assert phone.evaluate("side.scrollWidth") == 320
+    phone.tap("#skipping")
+    expect(phone.locator("#skipping")).to_be_hidden()
+    assert 0 < telegram.world.ahead - ahead < 7 * 86_400
+
+
+def test_the_crowd_replies_votes_and_opens_a_link_at_one_tap(page, api, monkeypatch):
+    monkeypatch.setattr(crowd, "SPREAD_SECONDS", 0.2)
+    monkeypatch.setattr(crowd, "LINGER_SECONDS", 0)
+    link = {"text": "enter", "url": "https://t.me/lingxi_bot?start=door"}
+    keys = keyboard(link, {"text": "♡ 1", "callback_data": "one"})
+    api("sendMessage", chat_id=GROUP_ID, text="题", reply_markup=keys)
+    page.click("[data-chat=group]")
+    tap(page, "Crowd")
+    tap(page, "Reply with poems")
+    expect(page.locator("#note")).to_have_text("8 sent a poem")
+    expect(page.locator("article.theirs")).to_have_count(8)
+    tap(page, "♡ 1")
+    expect(page.locator("#note")).to_have_text("30 pressed a choice\nLingxi: <b>one</b>")
+    tap(page, "enter")
+    expect(page.locator("#note")).to_have_text("30 opened the link")
+    page.click("[data-chat=private]")
+    expect(page.locator(".bot .text")).to_have_text(["/start door\n松 en"])

@@ -1,13 +1,14 @@
 """What the playground keeps across a restart."""
 
 import contextlib
+import json
 import shutil
 import sqlite3
 import time
 
 import pytest
 
-from bot.playground import chats
+from bot.playground import cast, chats
 from bot.playground.errors import Unusable
 from bot.playground.server import Playground
 from bot.playground.transcript import Transcript
@@ -99,6 +100,28 @@ def test_the_clock_stays_ahead_and_the_bot_a_channels_admin(folder):
     with running(folder) as (telegram, api):
         assert telegram.world.ahead == 86_400
         assert api("sendMessage", chat_id=channel.id, text="灯")["date"] > time.time() + 86_000
+
+
+def test_a_file_of_the_first_format_opens_and_gains_the_crowd(folder):
+    member = {"user": USER, "status": "creator", "anonymous": False, "is_member": True}
+    chat = {"id": cast.GROUP_ID, "kind": "supergroup", "names": {"title": "诗社"}}
+    chat |= {"members": [member], "bot_has_spoken": True, "message_id": 1}
+    post = {"message": {"message_id": 1, "chat": {"id": cast.GROUP_ID}, "text": "旧"}}
+    post |= {"author_id": USER["id"], "revision": 1, "poll": None}
+    rows = [(f"chat {cast.GROUP_ID}", chat), (f"post {cast.GROUP_ID} 1", post)]
+    folder.mkdir(parents=True)
+    with contextlib.closing(sqlite3.connect(folder / "chats.sqlite")) as database, database:
+        database.execute("PRAGMA user_version = 1")
+        database.execute("CREATE TABLE records (key TEXT PRIMARY KEY, body, content)")
+        for key, body in rows:
+            database.execute("INSERT INTO records VALUES (?, ?, '')", (key, json.dumps(body)))
+    for hours in (0, 1):
+        with running(folder) as (telegram, api):
+            assert telegram.world.ahead == hours * 3600
+            group = telegram.run(cast.group, telegram.world)
+            assert [post.text for post in group.posts.values()] == ["旧"]
+            assert api("getChatMemberCount", chat_id=group.id) == 35
+            telegram.skip(3600)
 
 
 def test_a_poll_that_fell_due_meanwhile_closes(folder, monkeypatch):
