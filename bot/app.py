@@ -9,6 +9,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from telegram import Bot
 
 from bot.delivery.manager import DeliveryManager
+from bot.delivery.scheduled import ScheduledJobs
+from bot.games.jobs import GameJobs
 from bot.games.manager import GameManager
 from bot.handlers import menus
 from bot.handlers.routes import ALLOWED_UPDATES
@@ -16,6 +18,7 @@ from bot.ops.monitor import Monitor
 from bot.outbox.outbox import Outbox
 from bot.runtime import web
 from bot.runtime.background import Background, cancel
+from bot.runtime.clock import Clock
 from bot.runtime.connections import Account, open_bot, open_redis, persistently
 from bot.runtime.single_instance import single_instance
 from bot.settings import BotSettings
@@ -27,7 +30,7 @@ from bot.updates.inbox import Inbox
 from bot.updates.link import Link
 from bot.updates.polling import Poller
 from bot.updates.webhook import Webhook, WebhookWatch
-from bot.wiring import build_router
+from bot.wiring import build_router, build_scheduler
 from lingxi_core import LingxiError, understand
 from worker.client import JobClient
 from worker.connection import REDIS_ERRORS, explain
@@ -40,7 +43,7 @@ STORING_SECONDS = 0.1
 
 @asynccontextmanager
 async def running(
-    settings: BotSettings, account: Account, redis_url: str
+    settings: BotSettings, account: Account, redis_url: str, clock: Clock
 ) -> AsyncIterator[tuple[Bot, Link]]:
     """The bot takes updates and answers them until the block is left."""
     bot = open_bot(account, settings.lingxi_telegram_timeout)
@@ -53,7 +56,7 @@ async def running(
         try:
             channel = store.keys.of("running", zlib.crc32(account.api_url.encode()))
             await enter(single_instance(store.redis, channel))
-            inbox, deliveries = await enter(_answering(settings, bot, store, jobs))
+            inbox, deliveries = await enter(_answering(settings, bot, store, jobs, clock))
         except REDIS_ERRORS as error:
             raise LingxiError(explain(error)) from None
         has_webhook = settings.telegram_bot_token and settings.lingxi_webhook_url
@@ -67,12 +70,15 @@ async def running(
 
 @asynccontextmanager
 async def _answering(
-    settings: BotSettings, bot: Bot, store: Store, jobs: JobClient
+    settings: BotSettings, bot: Bot, store: Store, jobs: JobClient, clock: Clock
 ) -> AsyncIterator[tuple[Inbox, DeliveryManager]]:
     """Takes up whatever an earlier process left unfinished, and leaves its own for the next."""
     outbox = Outbox(bot, store, settings.rates, settings.lingxi_admins)
     deliveries = DeliveryManager(store, jobs, outbox, settings)
-    games, bans, tasks = GameManager(store, jobs, outbox, bot.username), Bans(store), Background()
+    scheduled, bans, tasks = ScheduledJobs(jobs), Bans(store), Background()
+    game_jobs = GameJobs(jobs, scheduled, store.keys.namespace)
+    games = GameManager(store, game_jobs, outbox, clock, bot.username)
+    scheduler = build_scheduler(settings, store, scheduled, outbox, games, bans)
     refusals = Refusals(settings.lingxi_data_dir / f"answered-{store.keys.namespace}")
     router = build_router(
         settings, bot, store, jobs, outbox, deliveries, games, bans, refusals, tasks
@@ -84,16 +90,17 @@ async def _answering(
     inbox = Inbox(
         bot, store.updates, refusals, admission.lets_in, router.handle, outbox.is_backed_up
     )
-    erasing = Background()
+    timers = Background()
     understand("写一首诗")  # its models load now, and not while a chat waits
     try:
         for resume in (bans.load, deliveries.resume, games.resume, inbox.resume):
             await resume()
         tasks.start(menus.publish(bot, commands))
-        erasing.start(router.retention.run())
+        timers.start(router.retention.run())
+        timers.start(scheduler.run())
         yield inbox, deliveries
     finally:
-        await erasing.stop()
+        await timers.stop()
         await inbox.close(grace=1)
         if deliveries.load:
             log.info("Draining %d deliveries, for up to %d s.", deliveries.load, DRAIN_SECONDS)
@@ -101,7 +108,7 @@ async def _answering(
         await outbox.close(grace=1)
         # Only now, so that what was sent meanwhile is stored as sent.
         await asyncio.sleep(STORING_SECONDS)
-        await asyncio.gather(games.close(), deliveries.close())
+        await asyncio.gather(scheduler.close(), games.close(), deliveries.close())
 
 
 @asynccontextmanager

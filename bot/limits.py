@@ -8,7 +8,11 @@ CHOICES_PER_CHAT = 200
 STEPS_PER_CHAT = 500
 FORMS_PER_CHAT = 100
 SEEN_PER_CHAT = 500
-ANTHOLOGY_PER_CHAT = 1000
+# Past these, the bot refuses and says why: nothing in an anthology makes way for a newer poem.
+ANTHOLOGY_PER_CHAT = 20_000
+ANTHOLOGY_PER_MEMBER = 2000
+POEMS_PER_BOOK = 3000
+THEMES_PER_CHAT = 100
 # Games at once, over all the topics of a forum.
 SESSIONS_PER_CHAT = 10
 # For each person. Past these, the bot refuses and says why.
@@ -16,6 +20,8 @@ SAVED_PER_USER = 500
 PENDING_PER_USER = 10
 # A person's jobs go to the workers one at a time, unless fewer than this are there in all.
 SPARE_JOBS = 2
+# The jobs for scheduled posts that are at the workers at once.
+SCHEDULED_JOBS = 2
 # Messages that wait for their turn in one chat. Past this, only poems, boards and results join.
 OUTBOX_PER_CHAT = 200
 # A minute in a group, as shares of the messages that it may be sent: one member's commands and

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, NoReturn
 
@@ -19,6 +20,7 @@ from bot.ops.check import check
 from bot.ops.embedded.services import embedded_services
 from bot.ops.monitor import ask_health
 from bot.playground.errors import Unusable
+from bot.runtime.clock import Clock
 from bot.runtime.connections import Account, open_bot
 from bot.settings import PLAYGROUND_PORT, BotSettings
 from bot.updates.link import Link
@@ -58,14 +60,14 @@ class _Parser(argparse.ArgumentParser):
         super().error(message if is_safe else "no such command or option; --help lists them")
 
 
-def main() -> None:
+def main(clock: Clock | None = None) -> None:
     arguments = _parse_arguments()
     # Opts in to python-telegram-bot's coming type for retry_after, which it otherwise warns of.
     os.environ.setdefault("PTB_TIMEDELTA", "1")
     try:
         settings = BotSettings.load()
         logs.configure(settings)
-        _run(settings, arguments)
+        _run(settings, arguments, clock or Clock())
     except (LingxiError, Unusable) as error:
         sys.exit(f"lingxi-bot: {error}")
 
@@ -86,7 +88,7 @@ def _parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _run(settings: BotSettings, arguments: argparse.Namespace) -> None:
+def _run(settings: BotSettings, arguments: argparse.Namespace, clock: Clock) -> None:
     match arguments.command:
         case "check":
             sys.exit(0 if asyncio.run(check(settings)) else 1)
@@ -99,11 +101,11 @@ def _run(settings: BotSettings, arguments: argparse.Namespace) -> None:
             count = asyncio.run(restore(settings, arguments.file, arguments.replace))
             print(f"Restored {count:,} keys.", file=sys.stderr)
         case _:
-            asyncio.run(_until_signalled(settings))
+            asyncio.run(_until_signalled(settings, clock))
 
 
-async def _until_signalled(settings: BotSettings) -> None:
-    serving = asyncio.create_task(_serve(settings))
+async def _until_signalled(settings: BotSettings, clock: Clock) -> None:
+    serving = asyncio.create_task(_serve(settings, clock))
 
     def stop() -> None:
         # A second signal must not cut the orderly stop short.
@@ -116,19 +118,20 @@ async def _until_signalled(settings: BotSettings) -> None:
         await serving
 
 
-async def _serve(settings: BotSettings) -> None:
+async def _serve(settings: BotSettings, clock: Clock) -> None:
     async with AsyncExitStack() as stack:
         playground = None
         if (account := Account.of(settings)) is None:
             playground = await stack.enter_async_context(_playground(settings))
             account = Account(playground.url, playground.token, namespace="playground")
+            clock = Clock(partial(getattr, playground.world, "ahead"))
         if settings.redis_url:
             redis_url = settings.redis_url.get_secret_value()
         else:
             _announce(settings, "Starting Redis and the poet…")
             redis_url = await stack.enter_async_context(embedded_services(settings))
         while True:
-            async with running(settings, account, redis_url) as (bot, link):
+            async with running(settings, account, redis_url, clock) as (bot, link):
                 _announce_running(settings, playground, bot.username)
                 account = await _next_account(account, link)
 

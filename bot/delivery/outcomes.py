@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import datetime, timedelta, timezone
+from datetime import date
 
 from bot.domain.records import Choices, Delivery, Draft, Purpose, StoredPoem
 from bot.domain.turn import Turn
 from bot.i18n import Texts
-from bot.runtime import clock
 from bot.storage.store import Store
 from bot.views import credits
 from bot.views.choices import lattice_view, list_view
@@ -24,8 +23,6 @@ from lingxi_core.editing.script import in_script
 
 log = logging.getLogger(__name__)
 Outcome = Callable[[Store, Delivery, Sequence[Result]], Awaitable[View]]
-# Telegram does not say where a person is, and most readers of Chinese are here.
-_CARD_ZONE = timezone(timedelta(hours=8))
 
 
 def drafts_of(result: Result, traditional: bool) -> list[Draft]:
@@ -52,8 +49,8 @@ async def page_view(_: Texts, choices: Choices, index: int, owner: int) -> View:
     return lattice_view(_, choices, index, owner, picture) if picture else View(_(NO_PICTURE))
 
 
-async def card_view(_: Texts, stored: StoredPoem, design: str, owner: int) -> View:
-    draft, today = stored.draft, datetime.fromtimestamp(clock.now(), _CARD_ZONE).date()
+async def card_view(_: Texts, stored: StoredPoem, design: str, owner: int, today: date) -> View:
+    draft = stored.draft
     byline = credits.byline(_, draft.credit) if draft.credit else ""
     card = Card.of(
         draft.poem,

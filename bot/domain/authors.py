@@ -1,10 +1,15 @@
 """Who wrote a line of a game's poem."""
 
+from typing import Any, Self
+
 from pydantic import BaseModel, ConfigDict
 
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+    def changed(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
 
 class Author(Frozen):

@@ -59,6 +59,20 @@ class Action(StrEnum):
     STEER = "gs"  # session, -1 for calmer or 1 for wilder
     ADVANCE = "ga"  # session, scene
     FINISH = "gf"  # session
+    READ = "er"  # session, page
+    BALLOT = "ev"  # session, page, entry, 1 to vote for it or 0 to take that back
+    RETRACT = "ew"  # session
+    REVIEW = "eh"  # session, page
+    STRIKE = "ex"  # session, page, the entry's key, 1 to remove it or 0 to put it back
+    MOVE_ON = "ea"  # session, scene
+    SCHEDULE = "sc"  # rhythm, what could be typed after its command
+    ANSWER = "sa"  # the daily poem
+    LINK = "sl"  # channel, 1 with the daily poem or 0 without
+    BOOK_TEXT = "bt"  # period
+    CURATE = "bc"  # a period; or a section, and 1 to take it in or 0 to leave it out
+    BROWSE = "bb"  # chat, page; then a poem, and 1 to leave it out or 0 to take it in
+    ERASE = "be"  # first day, last day
+    WITHDRAW = "bw"  # page; then a poem
 
 
 BOARD_ACTIONS = (

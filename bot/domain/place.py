@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from telegram import MaybeInaccessibleMessage, Message
+from telegram.constants import ChatType
 
 from bot.domain.authors import Frozen
 
@@ -13,16 +14,18 @@ class Place(Frozen):
 
     chat: int
     topic: int | None = None
+    is_channel: bool = False
 
     @classmethod
     def of(cls, message: MaybeInaccessibleMessage) -> Self:
         # A reply in an ordinary group has a thread id too, which Telegram refuses to take back.
         if isinstance(message, Message) and message.is_topic_message:
             return cls(chat=message.chat.id, topic=message.message_thread_id)
-        return cls(chat=message.chat.id)
+        return cls(chat=message.chat.id, is_channel=message.chat.type == ChatType.CHANNEL)
 
     @property
     def is_group(self) -> bool:
+        """Or a channel, which has the same rates and shares its settings in the same way."""
         return self.chat < 0
 
 

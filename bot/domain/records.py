@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainSerializer
 
-from bot.domain.authors import Author, Frozen, unsigned
+from bot.domain.authors import NOBODY, Author, Frozen, unsigned
 from bot.domain.place import Place
 from lingxi_core import Edit, Manuscript, Poem, Request, Result
 from lingxi_core.editing.manuscript import Line
@@ -15,6 +15,8 @@ from lingxi_core.result import Edge
 
 # What a reply to one of the bot's messages means: a name, then its arguments.
 Tag = tuple[str, ...]
+# In place of a game: a daily poem or an answer to it, and a poem that a member has added.
+DAILY, SUBMITTED = "daily", "submitted"
 StoredRequest = Annotated[
     Request, PlainSerializer(lambda request: request.model_dump(exclude_defaults=True))
 ]
@@ -34,16 +36,21 @@ class Preferences(Record):
 
 
 class Credit(Record):
-    """The game that a poem comes from, and the author of each line. None is the model."""
+    """Where a poem comes from, and the author of each line. None is the model."""
 
+    # A game's kind, DAILY or SUBMITTED.
     game: str
     authors: tuple[Author | None, ...]
     # The whole group made it, whoever signs its lines. A record without this is so if voted on.
     is_joint: bool = Field(default_factory=lambda fields: fields.get("game") == "vote")
+    won: bool = False
 
     @property
     def members(self) -> set[int]:
         return {author.id for author in self.authors if author}
+
+    def is_own_work(self, member: int) -> bool:
+        return self.members - {NOBODY.id} == {member} and not self.is_joint
 
 
 class Heard(Record):
@@ -78,6 +85,13 @@ class Draft(Record):
         return cls.model_validate(
             {"poem": manuscript.poem, "request": manuscript.request, "ladder": ()} | script
         )
+
+    @classmethod
+    def credited(
+        cls, title: str, lines: tuple[str, ...], request: Request, credit: Credit, traditional: bool
+    ) -> "Draft":
+        poem = Poem(title=title, lines=lines, seed=0, perplexity=0)
+        return cls(poem=poem, request=request, ladder=(), traditional=traditional, credit=credit)
 
     @classmethod
     def of(cls, poem: Poem, result: Result, traditional: bool) -> "Draft":
@@ -157,6 +171,9 @@ class StoredPoem(Owned):
     origin: int | None = None
     before: int | None = None
     after: int | None = None
+    # In an anthology: the member's message that it came in, and whether an admin has left it out.
+    message: int | None = None
+    is_left_out: bool = False
 
     @property
     def members(self) -> set[int]:
@@ -235,6 +252,7 @@ class Prompt(Record):
     args: tuple[str, ...] = ()
     # The question as it reads, to ask it again after a mistake.
     text: str = ""
+    asked: float = 0
 
     @property
     def tag(self) -> Tag:

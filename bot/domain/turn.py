@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from telegram import Message, User
+from telegram import Message, Update, User
 
 from bot.domain.buttons import Button
 from bot.domain.place import Place, Slot
@@ -17,6 +17,11 @@ class Declined(Exception):
 
 class TryAgain(Declined):
     """It is refused only for now. Since its person will ask again, it must never be served."""
+
+
+def message_of(update: Update) -> Message | None:
+    """A new message in one of the bot's own chats or channels."""
+    return update.message or update.channel_post
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,9 @@ class Person:
     @classmethod
     def author_of(cls, message: Message) -> Self:
         """Anonymous admins and channels share one fake user, so their chat stands for them."""
-        if chat := message.sender_chat:
+        # Only admins post in a channel, whoever a post is signed by.
+        chat = message.chat if Place.of(message).is_channel else message.sender_chat
+        if chat:
             return cls(chat.id, chat.title or "", language_of(None))
         assert message.from_user
         return cls.of(message.from_user)
@@ -56,6 +63,7 @@ class Turn:
     in_thread: bool = False
     # The stored update's key. Whatever stores its effect finishes it in the same step.
     update: str | None = None
+    chat_title: str = ""
 
     @property
     def thread(self) -> int | None:
@@ -63,11 +71,16 @@ class Turn:
         return self.message if self.in_thread else None
 
     def new_slot(self) -> Slot:
-        """In a group, an answer quotes what it answers."""
-        return Slot(self.place, reply_to=self.message if self.place.is_group else None)
+        """In a group, an answer quotes what it answers. In a channel it is a post of its own."""
+        quotes = self.place.is_group and not self.place.is_channel
+        return Slot(self.place, reply_to=self.message if quotes else None)
 
     def own_slot(self) -> Slot:
         """Only a press can have a message of the bot's to answer in."""
+        return self.new_slot()
+
+    def panel_slot(self) -> Slot:
+        """For a panel, which changes in place whoever presses it."""
         return self.new_slot()
 
 
@@ -82,3 +95,6 @@ class Press(Turn):
     def own_slot(self) -> Slot:
         """The pressed message if it is this person's. Anyone else gets a message of their own."""
         return Slot(self.place, self.message) if self.is_owners else self.new_slot()
+
+    def panel_slot(self) -> Slot:
+        return Slot(self.place, self.message)

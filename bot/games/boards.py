@@ -8,7 +8,6 @@ from telegram import InlineKeyboardButton
 
 from bot.domain.buttons import Action, button
 from bot.games.session import Session
-from bot.i18n import Texts
 from bot.views import credits
 from bot.views.view import Row, View, bold, lines, rows, spaced
 
@@ -43,12 +42,15 @@ def finish_button(session: Session[Any]) -> InlineKeyboardButton:
     return button(_("Finish"), Action.FINISH, session.id)
 
 
-def duration(_: Texts, seconds: float) -> str:
-    if seconds < 120 and seconds != 60:
-        return _("{count} s", count=math.ceil(seconds))
-    if seconds <= 2 * 3600:
-        return _("{count} min", count=math.ceil(seconds / 60))
-    return _("{count} h", count=math.ceil(seconds / 3600))
+def time_left(session: Session[Any], now: float, step: int) -> float:
+    """Rounded up to a step, so that a board that shows it is edited once a step at most."""
+    left = max(math.ceil((session.game.deadline - now) / step), 1) * step
+    return float(min(left, session.game.stage_seconds))
+
+
+def stub_view(session: Session[Any]) -> View:
+    """Holds the place of a board or a result, and is what a phone's notice shows."""
+    return View(lines([heading(session), "…"]))
 
 
 def moved_view(session: Session[Any]) -> View:

@@ -47,8 +47,30 @@ class Steer(Move):
 
 
 @dataclass(frozen=True)
+class Unpick(Move):
+    index: int
+
+
+class Hold(Move):
+    """A member sets out to write an entry."""
+
+
+@dataclass(frozen=True)
 class HandIn(Move):
     lines: tuple[str, ...]
+    title: str = ""
+
+
+class Retract(Move):
+    """A member takes their entry back."""
+
+
+@dataclass(frozen=True)
+class Strike(HostMove):
+    """Remove the entry with this key, or put it back."""
+
+    key: str
+    is_removed: bool
 
 
 @dataclass(frozen=True)
@@ -86,22 +108,11 @@ class ModelAnswer(Event):
     step: int | None = None
 
 
-class Shown(Event):
-    """One more of the messages that a task sends has gone."""
-
-
-@dataclass(frozen=True)
-class Polled(Event):
-    poll: str
-    message: int
-
-
 @dataclass(frozen=True)
 class Counted(Event):
-    """A poll's votes. A last count that could not be had is empty."""
+    """A poll's last count, which is empty if it could not be had."""
 
     votes: tuple[int, ...]
-    last: bool = False
 
 
 @dataclass(frozen=True)

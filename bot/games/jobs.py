@@ -3,22 +3,19 @@
 import logging
 import math
 from dataclasses import dataclass
-from itertools import dropwhile
-from operator import not_
 from typing import Any
 
 from bot.delivery.outcomes import drafts_of
-from bot.domain.records import Draft
-from bot.games.entries import is_title
+from bot.delivery.scheduled import ScheduledJobs
 from bot.games.events import ModelAnswer
 from bot.games.rules import WAIT_SECONDS, JobSpec
 from bot.games.session import Session
 from bot.runtime.outages import through_outage
 from bot.views import problems
 from lingxi_core import InputError, Request
-from lingxi_core.limits import MAX_SEED, MIN_LINES
+from lingxi_core.limits import MAX_SEED
 from worker.client import JobClient
-from worker.contract import Failed, QueueFull
+from worker.contract import Failed, Finished, QueueFull
 
 log = logging.getLogger(__name__)
 
@@ -26,23 +23,29 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class GameJobs:
     client: JobClient
+    scheduled: ScheduledJobs
     namespace: str
 
     async def run(self, session: Session[Any], job: JobSpec) -> ModelAnswer:
         """The queue ignores an id that it knows, so after a restart the same job is followed."""
-        job_id = self._job_id(session, job)
         try:
-            request = request_for(session.request, job)
-            await through_outage(lambda: self.client.submit(job_id, request, wait=WAIT_SECONDS))
+            last = await self._outcome(session, job)
         except InputError as error:
             return _failed(session, job, Failed.from_input_error(error))
         except QueueFull:
             return ModelAnswer(job.number, trouble=session.texts(problems.BUSY))
-        last = await self.client.outcome(job_id)
         if isinstance(last, Failed):
             return _failed(session, job, last)
         drafts = drafts_of(last.result, session.traditional)
-        return ModelAnswer(job.number, _lines(session, job, drafts), step=drafts[0].step + 1)
+        lines = tuple(draft.verses[-1] for draft in drafts) if job.offers else drafts[0].poem.lines
+        return ModelAnswer(job.number, lines, step=drafts[0].step + 1)
+
+    async def _outcome(self, session: Session[Any], job: JobSpec) -> Finished | Failed:
+        job_id, request = self._job_id(session, job), request_for(session.request, job)
+        if session.is_scheduled:
+            return await self.scheduled.run(job_id, request, WAIT_SECONDS)
+        await through_outage(lambda: self.client.submit(job_id, request, wait=WAIT_SECONDS))
+        return await self.client.outcome(job_id)
 
     async def drop(self, session: Session[Any], job: JobSpec) -> None:
         await through_outage(lambda: self.client.forget(self._job_id(session, job)), math.inf)
@@ -62,16 +65,6 @@ def request_for(base: Request, job: JobSpec) -> Request:
     if job.wildness:
         request = request.changed(wildness=job.wildness, **{request.knob: None})
     return request
-
-
-def _lines(session: Session[Any], job: JobSpec, drafts: list[Draft]) -> tuple[str, ...]:
-    if job.offers:
-        return tuple(draft.verses[-1] for draft in drafts)
-    first, *rest = drafts[0].poem.lines
-    # Members' entries lose such a line, so it would give the model's away.
-    if is_title(first, session.request.title) and len(drafts[0].verses) > MIN_LINES:
-        return tuple(dropwhile(not_, rest))
-    return (first, *rest)
 
 
 def _failed(session: Session[Any], job: JobSpec, failure: Failed) -> ModelAnswer:

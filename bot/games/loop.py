@@ -5,19 +5,25 @@ It acts on the stored state alone, so after a restart it simply goes on.
 
 import asyncio
 import math
+import time
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from bot.domain.place import Place, Slot
 from bot.games.board_message import BoardMessage
+from bot.games.boards import stub_view
 from bot.games.events import Event, Tick
 from bot.games.jobs import GameJobs
 from bot.games.registry import GAMES
-from bot.games.rules import Ending, Game
+from bot.games.rules import WAIT_SECONDS, Ending, Game
 from bot.games.session import Session
 from bot.games.state import SessionState
 from bot.outbox.outbox import Outbox
-from bot.runtime import clock
 from bot.runtime.background import Background
 from bot.runtime.outages import through_outage
+from bot.views.problems import ANTHOLOGY_FULL
+from bot.views.view import View, paragraphs
 
 
 class GameLoop:
@@ -36,15 +42,15 @@ class GameLoop:
         return game
 
     async def run(self, not_before: float) -> None:
-        """No timer fires until the time `not_before`."""
+        """No timer fires until time.monotonic() reaches `not_before`."""
         tasks = Background()
         try:
             showing = tasks.start(self.board.run())
             while not self.game.ending:
                 await self._see_through(not_before)
-            await through_outage(self.state.keep_results, math.inf)
+            is_kept = await through_outage(self.state.keep_results, math.inf)
             await asyncio.wait([showing])
-            await self._conclude()
+            await self._conclude(is_kept)
         finally:
             await tasks.stop()
 
@@ -54,10 +60,14 @@ class GameLoop:
         try:
             if job or task:
                 doing.start(self._fetch())
+                # The model gets its time, however far the clock has been put forward.
+                not_before = time.monotonic() + WAIT_SECONDS
             while not (game := self.game).ending and (game.job, game.task) == (job, task):
-                if (left := max(game.deadline, not_before) - clock.now()) > 0:
+                left = max(game.deadline - self.state.clock.now(), not_before - time.monotonic())
+                if left > 0:
                     await self.state.next_change(left)
                 else:
+                    await self._pace()
                     await self._play(Tick())
         finally:
             await doing.stop()
@@ -73,8 +83,27 @@ class GameLoop:
     async def _play(self, event: Event) -> None:
         await through_outage(lambda: self.state.play(event), math.inf)
 
-    async def _conclude(self) -> None:
+    async def _pace(self) -> None:
+        if self.session.is_scheduled:
+            await self._outbox.spare_turn()
+
+    async def _conclude(self, is_kept: bool) -> None:
         await self.type.perform(self._outbox, self.session)
         if self.game.poems and self.game.ending is not Ending.CANCELLED:
-            await self._outbox.show(self.session.new_slot(), self.type.result(self.session))
+            result = self.type.result(self.session)
+            note = None if is_kept else self.session.texts(ANTHOLOGY_FULL)
+            view = replace(result, text=paragraphs(result.text, note))
+            await self._show_once("result", self.session.new_slot(), view)
+            await self._publish()
         await through_outage(self.state.clear, math.inf)
+
+    async def _publish(self) -> None:
+        if link := await through_outage(self.state.link, math.inf):
+            channel = Place(chat=link.channel, is_channel=True)
+            for number, view in enumerate(self.type.publication(self.session)):
+                await self._show_once(f"winners{number}", Slot(channel), view)
+
+    async def _show_once(self, name: str, slot: Slot, view: View) -> None:
+        await self._pace()
+        slot.id, keep = self.state.stub(name, slot.place), partial(self.state.note_stub, name)
+        await self._outbox.show_once(slot, stub_view(self.session), view, keep)

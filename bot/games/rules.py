@@ -28,10 +28,12 @@ from lingxi_core import InputError
 
 # How long a game waits for the model, or for Telegram, before it goes on without.
 WAIT_SECONDS = 180
-MOST_POEMS = 12
+# A contest's hundred, and the model's.
+MOST_POEMS = 101
 OVER = N_("That game is over. /session starts another.")
 PRIVATELY = N_("In a contest, poems are handed in privately: use the button.")
 CLOSED = N_("This contest takes no more poems.")
+BY_REPLY = N_("Only a long contest is on here. To lead it, send the command in reply to its board.")
 MOVED_ON = N_("The game has moved on. Have another look at the board.")
 
 
@@ -181,9 +183,29 @@ class Game(Frozen):
         """Changes when members have something new to act on, and not with a mere count."""
 
     @property
+    def news(self) -> Hashable:
+        """When this changes, the board is edited at once. Other changes wait for spare room."""
+        return self.scene
+
+    @property
+    def stage_seconds(self) -> float:
+        """How long the present wait is in all."""
+        return self.seconds
+
+    @property
     @abstractmethod
     def poems(self) -> list[tuple[Line, ...]]:
         """What is worth keeping, once the game has ended: up to MOST_POEMS."""
+
+    @property
+    def titles(self) -> dict[int, str]:
+        """Of those of its poems that have their own."""
+        return {}
+
+    @property
+    def winners(self) -> list[int]:
+        """Their places among its poems."""
+        return []
 
     @property
     def scores(self) -> list[Score]:
@@ -198,13 +220,6 @@ class Game(Frozen):
     @property
     def takes_entries(self) -> bool:
         """Whether poems can be handed in privately just now."""
-        return False
-
-    def check_open_to(self, member: int) -> None:
-        if not self.takes_entries:
-            raise Refused(CLOSED)
-
-    def has_poll(self, poll: str) -> bool:
         return False
 
 

@@ -11,6 +11,7 @@ from bot.domain.place import Place
 from bot.domain.turn import Press, Turn
 from bot.games import events
 from bot.games.manager import GameManager
+from bot.games.rules import BY_REPLY
 from bot.handlers.playing import Playing
 from bot.outbox.outbox import Outbox
 from bot.storage.store import Store
@@ -35,9 +36,11 @@ class Cancelling:
             return
         if not (had_prompt or here or turn.place.is_group):
             had_prompt = await user.drop_prompt(ENTRY_PROMPT)
-        if not (had_prompt or here) and (loop := self.games.at(turn.place)):
+        if not (had_prompt or here) and (loop := self.playing.meant(turn)):
             await self.playing.lead(turn, loop, events.Cancel)
             self.outbox.reply(turn, _("The game is called off."))
+        elif not (had_prompt or here) and self.games.all_at(turn.place):
+            self.outbox.reply(turn, _(BY_REPLY))
         else:
             self.outbox.reply(
                 turn, _("Cancelled.") if had_prompt else _("There is nothing to cancel.")

@@ -13,6 +13,7 @@ from bot.domain.turn import Press, Turn
 from bot.handlers.prompts import Prompts
 from bot.outbox.outbox import Outbox
 from bot.runtime.background import Background
+from bot.runtime.clock import Clock
 from bot.storage.store import Store
 from bot.views.gifts import name_question
 from lingxi_core import Request
@@ -29,6 +30,7 @@ class Cards:
     orders: Orders
     prompts: Prompts
     background: Background
+    clock: Clock
 
     async def press(self, press: Press) -> None:
         id, design = press.button.number(0), (*press.button.args, DESIGNS[0])[1]
@@ -39,12 +41,13 @@ class Cards:
     async def send(self, turn: Turn, stored: StoredPoem, design: str, slot: Slot) -> None:
         # Drawing takes about as long as writing.
         await self.orders.charge(turn, Request())
+        today = (await self.store.chat(turn.place.chat).club()).day_of(self.clock.wall())
 
         async def show() -> None:
             if slot.id is None:
                 await self.outbox.typing(turn.place, ChatAction.UPLOAD_PHOTO)
             self.outbox.reply(
-                turn, await card_view(turn.texts, stored, design, turn.person.id), slot
+                turn, await card_view(turn.texts, stored, design, turn.person.id, today), slot
             )
 
         # Of two designs tapped one after the other, the later must be the one that stays.

@@ -1,15 +1,17 @@
 """Every command, in the order of the menu. /help and Telegram's menus are made from this."""
 
 import difflib
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from bot.domain.turn import Turn
-from bot.games import entries
+from bot.games.links import LINK
 from bot.games.registry import GAMES
 from bot.handlers.asking import Asking
 from bot.handlers.cancelling import Cancelling
+from bot.handlers.club.curating import Curating
 from bot.handlers.entering import Entering
 from bot.handlers.forgetting import Forgetting
 from bot.handlers.giving import Giving
@@ -23,9 +25,16 @@ from bot.handlers.writing import Writing
 from bot.i18n import N_, Texts
 from bot.outbox.outbox import Outbox
 from bot.views import problems, welcome
+from bot.views.anthology import BROWSE_LINK
 
 # Takes the turn and the text, and for an answer the arguments of its question too.
 Handler = Callable[..., Awaitable[None]]
+BROWSING = re.compile(rf"{BROWSE_LINK}(-?\d{{1,19}})", re.ASCII)
+# What /help lists in a channel.
+_FOR_CHANNELS = (
+    "poem", "song", "acrostic", "keywords", "daily", "themes", "timezone", "anthology", "curate",
+    "link", "settings", "language",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ def command_table(
     cancelling: Cancelling,
     forgetting: Forgetting,
     operating: Operating,
+    club: Mapping[str, Command],
 ) -> dict[str, Command]:
     def option(name: str, description: str, example: str) -> dict[str, Command]:
         return {name: Command(partial(options.command, name=name), description, example)}
@@ -90,9 +100,7 @@ def command_table(
         "line": Command(playing.line_command, N_("Add your line to the game"), for_groups=True),
         "done": Command(playing.done_command, N_("Finish the game")),
         "scores": Command(keeping.scores, N_("The table of contests"), for_groups=True),
-        "anthology": Command(
-            keeping.anthology, N_("This group's poems as a file"), for_groups=True
-        ),
+        **club,
         "settings": Command(
             options.show_or_set, N_("All settings in one panel"), "/settings q=0.5 lines=6"
         ),
@@ -120,11 +128,17 @@ class Commands:
     """The table, with the two commands that read it."""
 
     def __init__(
-        self, table: Mapping[str, Command], outbox: Outbox, entering: Entering, username: str
+        self,
+        table: Mapping[str, Command],
+        outbox: Outbox,
+        entering: Entering,
+        curating: Curating,
+        username: str,
     ) -> None:
         own = {"help": Command(self._help, N_("How to use Lingxi")), "start": Command(self._start)}
         self.table = {**table, **own}
         self._outbox, self._entering, self._username = outbox, entering, username
+        self._curating = curating
 
     def menu(self, in_group: bool) -> list[tuple[str, str]]:
         """Names, with their untranslated descriptions."""
@@ -148,15 +162,19 @@ class Commands:
         return _("I do not know that command. /help lists them all.")
 
     async def _start(self, turn: Turn, payload: str) -> None:
-        """A deep link's payload may name a private command, or a game that takes entries."""
+        """A deep link's payload may name a private command, a contest, or a chat's anthology."""
         if payload in self.table and self.table[payload].private:
             await self.run(turn, payload)
-        elif link := entries.LINK.fullmatch(payload):
+        elif link := LINK.fullmatch(payload):
             await self._entering.follow_link(turn, *link.groups())
+        elif not turn.place.is_group and (link := BROWSING.fullmatch(payload)):
+            await self._curating.browse(turn, int(link[1]))
         else:
             greeting = welcome.introduction(turn.texts, turn.person.name)
             self._outbox.reply(turn, welcome.offer_view(turn.texts, turn.place.is_group, greeting))
 
     async def _help(self, turn: Turn, _text: str) -> None:
         listed = self.menu(turn.place.is_group)
+        if turn.place.is_channel:
+            listed = [each for each in listed if each[0] in _FOR_CHANNELS]
         self._outbox.reply(turn, welcome.help_view(turn.texts, listed, self._username))

@@ -1,4 +1,4 @@
-"""Handing in a game's poem, in the private chat that its board's link opens."""
+"""Handing in a contest's poem, in the private chat that its board's link opens."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,15 +7,17 @@ from telegram import Bot
 
 from bot import limits
 from bot.domain.records import Prompt
-from bot.domain.turn import Declined, Turn
-from bot.games import entries, events, inputs
+from bot.domain.turn import Declined, Press, Turn
+from bot.games import events, inputs, links
+from bot.games.contest import entries, pages
+from bot.games.contest.rules import Entry, Stage
 from bot.games.loop import GameLoop
 from bot.games.manager import GameManager
 from bot.games.rules import CLOSED, PRIVATELY, Refused
+from bot.handlers.judging import Judging, contest_named
 from bot.handlers.members import is_gone, membership
 from bot.handlers.playing import Playing
 from bot.outbox.outbox import Outbox
-from bot.runtime import clock
 from bot.runtime.outages import OUTAGES
 from bot.storage.store import Store
 from bot.storage.users import ENTRY_PROMPT
@@ -28,37 +30,56 @@ class Entering:
     outbox: Outbox
     games: GameManager
     playing: Playing
+    judging: Judging
 
-    async def follow_link(self, turn: Turn, id: str, secret: str) -> None:
-        _, session = turn.texts, self._open_to(turn, id, secret).session
+    async def follow_link(self, turn: Turn, role: str, id: str, secret: str) -> None:
+        loop = self._linked(id, secret)
         if turn.place.is_group:
             raise Refused(PRIVATELY)
-        member = await membership(self.bot, turn, session.place.chat)
+        if role == links.HOST:
+            await self.judging.show_hosts_page(turn, loop)
+            return
+        member = await membership(self.bot, loop.session.place.chat, turn.person.id)
         if member and is_gone(member):
-            raise Declined(_("This contest is for the members of its group."))
-        question = entries.question(_, session.request.title)
-        prompt = Prompt(question="entry", args=(id, secret), text=question.plain)
+            raise Declined(turn.texts("This contest is for the members of its group."))
+        if loop.session.game.stage is Stage.VOTING:
+            self.judging.show_page(turn, loop)
+        else:
+            await self._ask(turn, loop)
+
+    async def hand_in(self, turn: Turn, text: str, id: str, secret: str) -> None:
+        user, loop = self.store.user(turn.person.id), self.games.get(int(id))
+        if not (loop and loop.game.takes_entries):
+            await user.drop_prompt(ENTRY_PROMPT)
+            raise Refused(CLOSED)
+        session, author = loop.session, inputs.author_of(turn.person)
+        title, lines = entries.read_entry(text, session.request.title, session.game.as_typed)
+        await self.playing.play(turn, loop, events.HandIn(author, lines, title))
+        with suppress(*OUTAGES):
+            await user.drop_prompt(ENTRY_PROMPT)
+        self.outbox.reply(turn, pages.receipt(turn.texts, session, Entry(lines=lines, title=title)))
+
+    async def retract(self, press: Press) -> None:
+        loop = contest_named(self.games, press)
+        await self.playing.play(press, loop, events.Retract(inputs.author_of(press.person)))
+        self.outbox.reply(
+            press, press.texts("Your poem is out of this contest."), press.panel_slot()
+        )
+
+    async def _ask(self, turn: Turn, loop: GameLoop) -> None:
+        # Not as the update's effect, so that after a kill the question is still asked.
+        await loop.state.play(events.Hold(inputs.author_of(turn.person)))
+        session, now = loop.session, self.games.clock.now()
+        question = pages.question(turn.texts, session, now)
+        args = (str(session.id), session.secret)
+        prompt = Prompt(question="entry", args=args, text=question.plain, asked=now)
         # It outlasts the contest, so that a late poem is not taken for one to continue.
-        seconds = max(int(session.game.deadline - clock.now()), 0) + limits.PROMPT_SECONDS
+        seconds = max(int(session.game.deadline - now), 0) + limits.PROMPT_SECONDS
         await self.store.user(turn.person.id).set_prompt(ENTRY_PROMPT, prompt, seconds)
         self.outbox.reply(turn, question)
 
-    async def hand_in(self, turn: Turn, text: str, id: str, secret: str) -> None:
-        user = self.store.user(turn.person.id)
-        try:
-            loop = self._open_to(turn, id, secret)
-        except Refused:
-            await user.drop_prompt(ENTRY_PROMPT)
-            raise
-        poem = inputs.read_entry(text, loop.session.request.title)
-        await self.playing.play(turn, loop, events.HandIn(inputs.author_of(turn.person), poem))
-        with suppress(*OUTAGES):
-            await user.drop_prompt(ENTRY_PROMPT)
-        self.outbox.reply(turn, entries.receipt(turn.texts, poem, loop.session.traditional))
-
-    def _open_to(self, turn: Turn, id: str, secret: str) -> GameLoop:
+    def _linked(self, id: str, secret: str) -> GameLoop:
         loop = self.games.get(int(id))
-        if not (loop and loop.session.secret == secret):
-            raise Refused(CLOSED)
-        loop.game.check_open_to(turn.person.id)
-        return loop
+        if loop and loop.session.secret == secret and not loop.game.ending:
+            return loop
+        raise Refused(CLOSED)

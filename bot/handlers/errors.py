@@ -12,10 +12,11 @@ from bot import metrics
 from bot.domain.buttons import StaleButton
 from bot.domain.place import Place
 from bot.domain.records import Preferences
-from bot.domain.turn import Declined, Person, TryAgain, Turn
+from bot.domain.turn import Declined, Person, TryAgain, Turn, message_of
 from bot.games.rules import Refused
 from bot.handlers.commands import Commands
 from bot.handlers.prompts import Prompts
+from bot.handlers.quoting import daily_under
 from bot.handlers.turns import Turns
 from bot.i18n import Texts
 from bot.outbox.outbox import Outbox
@@ -44,7 +45,9 @@ class Errors:
             place = Place.of(query.message) if query.message else Place(chat=query.from_user.id)
             turn = await self._turn(place, Person.of(query.from_user), error)
             self.outbox.answer_press(query.id, _explain(turn.texts, error))
-        elif (message := update.message) and (message.text or not Place.of(message).is_group):
+        elif (message := message_of(update)) and (
+            message.text or message.caption or not Place.of(message).is_group
+        ):
             turn = await self._turn(Place.of(message), Person.author_of(message), error)
             advice = await self._advice(turn.texts, message, error)
             return self.outbox.reply(replace(turn, message=message.id), advice)
@@ -66,6 +69,8 @@ class Errors:
         if not isinstance(error, InputError) or isinstance(error, Refused):
             return View(problem)
         typed = parse_command(message.text or "")
+        if not typed and daily_under(message.reply_to_message):
+            return View(problem)
         command = self.commands.table.get(typed.name) if typed else None
         return problems.hint(_, problem, _(command.example) if command else "渡口")
 

@@ -1,27 +1,30 @@
-"""Inline mode: `@bot 渡口` in any chat offers a poem to share."""
+"""`@bot 渡口` in a chat that the bot need not be in: in inline mode, or sent to it as a guest."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
-from telegram import InlineQuery
+from telegram import InlineQuery, Message
 
 from bot.delivery.orders import Orders
 from bot.delivery.outcomes import drafts_of
 from bot.domain.place import Place
 from bot.domain.records import StoredPoem
 from bot.domain.turn import Declined, Person, Turn
+from bot.handlers.mentions import Mentions
 from bot.handlers.turns import Turns
 from bot.handlers.writing import has_subject
+from bot.i18n import Texts
 from bot.outbox.outbox import Outbox
-from bot.parsing.commands import whole
+from bot.parsing.commands import parse_command, whole
 from bot.parsing.options import Options
 from bot.parsing.requests import titled
+from bot.parsing.small_talk import small_talk
 from bot.runtime.background import Background
 from bot.runtime.outages import OUTAGES
 from bot.storage.store import Store
 from bot.views import problems
-from bot.views.inline import article, failure_hint
+from bot.views.inline import article, failure_hint, notice
 from lingxi_core import InputError, Request, understand
 from worker.client import JobClient
 from worker.contract import Failed, Finished, QueueFull, Unavailable
@@ -41,9 +44,44 @@ class Inline:
     orders: Orders
     jobs: JobClient
     background: Background
+    mentions: Mentions
 
     def on_query(self, query: InlineQuery) -> None:
         self.background.replace(("inline", query.from_user.id), self._answer(query))
+
+    def on_guest(self, message: Message) -> None:
+        self.background.start(self._answer_guest(message))
+
+    async def _answer_guest(self, message: Message) -> None:
+        """Its chat's id may be that of one of the bot's own, so its person's settings apply."""
+        text, is_named = self.mentions.split(message)
+        # If it also comes as an ordinary message, that one is answered, and with buttons.
+        await asyncio.sleep(PAUSE_SECONDS)
+        if not (is_named and message.guest_query_id and self.mentions.is_first(message)):
+            return
+        person = Person.author_of(message)
+        _ = Texts(person.language)
+        try:
+            turn = await self.turns.begin(Place(chat=person.id), person, text)
+            _, stored = turn.texts, await self._for_guest(turn, text)
+            result = article(_, stored)
+        except InputError as error:
+            result = notice(problems.input_problem(_, error.template, error.values))
+        except (Declined, *OUTAGES) as error:
+            result = notice(str(error) if isinstance(error, Declined) else _(problems.UNAVAILABLE))
+        self.outbox.answer_guest(message.guest_query_id, result)
+
+    async def _for_guest(self, turn: Turn, text: str) -> StoredPoem:
+        typed = parse_command(text)
+        text = typed.argument if typed else text
+        request = None if small_talk(text) else self.orders.request(turn, _options(text))
+        if not (request and has_subject(request)):
+            raise Declined(
+                turn.texts(
+                    "I write Chinese poems. Name me with a title, or say: 写一首关于秋天的诗"
+                )
+            )
+        return await self._write(turn, request)
 
     async def _answer(self, query: InlineQuery) -> None:
         person, text = Person.of(query.from_user), whole(query.query)

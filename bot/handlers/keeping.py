@@ -9,7 +9,8 @@ from bot.domain.records import StoredPoem
 from bot.domain.turn import Press, Turn
 from bot.outbox.outbox import Outbox
 from bot.storage.store import Store
-from bot.views import anthology, saved
+from bot.views import saved
+from bot.views.scores import scores_view
 from bot.views.view import View
 from lingxi_core import Request
 
@@ -61,17 +62,12 @@ class Keeping:
         user = self.store.user(turn.person.id)
         kept = await user.saved.newest()
         written = await self.store.poems_of(turn.person.id) + await user.offered.newest()
-        self.outbox.reply(turn, saved.export_view(turn.texts, kept, written))
+        zone = (await self.store.chat(turn.person.id).club()).tz
+        self.outbox.reply(turn, saved.export_view(turn.texts, kept, written, zone))
 
     async def scores(self, turn: Turn, _text: str) -> None:
         scores = await self.store.chat(turn.place.chat).scores()
-        self.outbox.reply(turn, anthology.scores_view(turn.texts, scores))
-
-    async def anthology(self, turn: Turn, _text: str) -> None:
-        await self.orders.charge(turn, Request())
-        chat = self.store.chat(turn.place.chat)
-        played, asked = await chat.anthology.newest(), await chat.poems.newest()
-        self.outbox.reply(turn, anthology.anthology_view(turn.texts, played[::-1], asked[::-1]))
+        self.outbox.reply(turn, scores_view(turn.texts, scores))
 
     async def _page(self, turn: Turn, page: int) -> View:
         poems = self.store.user(turn.person.id).saved

@@ -5,7 +5,7 @@ from dataclasses import replace
 from telegram import Bot, ChatMember, ChatMemberRestricted
 from telegram.error import TelegramError
 
-from bot.domain.turn import Person, Press, Turn
+from bot.domain.turn import Declined, Person, Press, Turn
 
 # A lookup holds up its chat, and a press is answered without it.
 LOOKUP_SECONDS = 5
@@ -17,10 +17,13 @@ def is_gone(member: ChatMember) -> bool:
     return member.status in (ChatMember.LEFT, ChatMember.BANNED)
 
 
-async def membership(bot: Bot, turn: Turn, chat: int) -> ChatMember | None:
+async def membership(bot: Bot, chat: int, user: int) -> ChatMember | None:
     """None when Telegram does not say."""
+    # Any member may write as a channel of theirs, which is no member itself.
+    if user < 0:
+        return None
     try:
-        return await bot.get_chat_member(chat, turn.person.id, read_timeout=LOOKUP_SECONDS)
+        return await bot.get_chat_member(chat, user, read_timeout=LOOKUP_SECONDS)
     except TelegramError:
         return None
 
@@ -31,9 +34,9 @@ async def as_shown(bot: Bot, turn: Turn) -> Person:
     A bot that is no admin is told that such an admin has left, which in a closed group nobody else
     who presses can have. In any doubt, there is no name.
     """
-    if not (isinstance(turn, Press) and turn.place.is_group):
+    if not (isinstance(turn, Press) and turn.place.is_group) or turn.place.is_channel:
         return turn.person
-    member = await membership(bot, turn, turn.place.chat)
+    member = await membership(bot, turn.place.chat, turn.person.id)
     has_left = member and member.status == ChatMember.LEFT
     if getattr(member, "is_anonymous", False) or (has_left and await _is_closed(bot, turn)):
         return replace(turn.person, id=turn.place.chat, name="")
@@ -49,10 +52,26 @@ async def _is_closed(bot: Bot, turn: Turn) -> bool:
     return not (chat.username or chat.linked_chat_id)
 
 
-async def is_admin(bot: Bot, turn: Turn) -> bool:
-    # In a private chat, and for an anonymous admin, the person is the chat itself.
-    if turn.person.id == turn.place.chat:
+async def is_admin(bot: Bot, turn: Turn, chat: int | None = None) -> bool:
+    """Of this chat, or else of the turn's own."""
+    chat = chat or turn.place.chat
+    # In a private chat, in a channel and for an anonymous admin, the person is the chat itself.
+    if turn.person.id == chat:
         return True
-    # Any member may write as a channel of theirs.
-    member = await membership(bot, turn, turn.place.chat) if turn.person.id > 0 else None
+    member = await membership(bot, chat, turn.person.id)
     return bool(member and member.status in (ChatMember.ADMINISTRATOR, ChatMember.OWNER))
+
+
+async def require_admin(bot: Bot, turn: Turn, chat: int | None = None) -> None:
+    if not await is_admin(bot, turn, chat):
+        raise Declined(turn.texts("Only an admin can do that."))
+
+
+async def may_post(bot: Bot, channel: int, user: int) -> bool:
+    member = await membership(bot, channel, user)
+    return bool(member and can_post(member))
+
+
+def can_post(member: ChatMember) -> bool:
+    """In a channel."""
+    return member.status == ChatMember.OWNER or bool(getattr(member, "can_post_messages", False))

@@ -7,10 +7,11 @@ from telegram import ChatMemberUpdated, Message
 from telegram.constants import ChatType
 
 from bot.delivery.manager import DeliveryManager
+from bot.domain.club import State
 from bot.domain.place import Place
 from bot.domain.turn import Person
 from bot.games.manager import GameManager
-from bot.handlers.members import is_gone
+from bot.handlers.members import can_post, is_gone
 from bot.handlers.turns import Turns
 from bot.outbox.outbox import Outbox
 from bot.runtime.background import Background
@@ -33,11 +34,19 @@ class Membership:
 
     async def on_status(self, change: ChatMemberUpdated) -> None:
         in_group = change.chat.type in (ChatType.GROUP, ChatType.SUPERGROUP)
-        if is_gone(change.new_chat_member):
+        is_channel, now = change.chat.type == ChatType.CHANNEL, change.new_chat_member
+        if is_gone(now) or (is_channel and not can_post(now)):
+            await self._stop_posting(change.chat.id)
             await self.deliveries.cancel(*self.deliveries.pending(change.chat.id))
             await self.games.desert(change.chat.id)
         elif in_group and is_gone(change.old_chat_member):
             self.background.start(self._greet(change.chat.id, Person.of(change.from_user)))
+
+    async def _stop_posting(self, chat: int) -> None:
+        await self.store.chat(chat).change_club(
+            lambda club: club.with_each(state=State.OFF, round=None)
+        )
+        await self.store.unlink_channel(chat)
 
     async def _greet(self, chat: int, inviter: Person) -> None:
         await asyncio.sleep(GREETING_SECONDS)
@@ -46,7 +55,13 @@ class Membership:
         turn = await self.turns.begin(Place(chat=chat), inviter)
         _ = turn.texts
         hello = _("Hello, everyone! I am Lingxi, and I write poems.")
-        greeting = lines([hello, _("To write one together, send /session.")])
+        greeting = lines(
+            [
+                hello,
+                _("To write one together, send /session."),
+                _("To have me run a club, an admin sends /daily or /weekly."),
+            ]
+        )
         self.outbox.reply(turn, welcome.offer_view(_, in_group=True, greeting=greeting))
 
     async def on_migration(self, message: Message, _update: str) -> None:

@@ -15,14 +15,16 @@ from bot.domain.turn import Turn
 from bot.games.boards import BOARD_TAG
 from bot.games.manager import GameManager
 from bot.handlers.asking import Asking
+from bot.handlers.club.submitting import Submitting
 from bot.handlers.commands import Commands, Handler
+from bot.handlers.mentions import Mentions
 from bot.handlers.playing import Playing
 from bot.handlers.prompts import Prompts
-from bot.handlers.quoting import poem_under
+from bot.handlers.quoting import daily_under, is_bots, poem_under
 from bot.handlers.starting import Starting
 from bot.handlers.turns import Turns
 from bot.outbox.outbox import Outbox
-from bot.parsing.commands import parse_command, whole
+from bot.parsing.commands import parse_command
 from bot.parsing.small_talk import Talk, small_talk
 from bot.runtime.outages import OUTAGES
 from bot.views import problems, welcome
@@ -44,6 +46,8 @@ class Messages:
     asking: Asking
     starting: Starting
     playing: Playing
+    submitting: Submitting
+    mentions: Mentions
     # By Prompt.question, for the questions that are not named after their command.
     answers: Mapping[str, Handler]
 
@@ -61,22 +65,33 @@ class Messages:
 
     async def on_group_text(self, message: Message, update: str) -> None:
         """Only what names the bot counts, and replies to its games, questions, offers and poems."""
-        replied, mention = (
-            message.reply_to_message,
-            f"(?i)(?<![\\w@])@{self.bot.username}(?![a-z\\d_])",
-        )
-        text, mentions = re.subn(mention, "", whole(message.text), flags=re.ASCII)
-        handler: Handler | None = None
-        if replied and replied.from_user and replied.from_user.id == self.bot.id:
-            handler = self._by_buttons(replied) or await self._by_tag(message, replied)
-            if not handler and poem_under(replied) and _is_follow_up(text):
-                handler = self.asking.text
-        if handler := handler or (self._addressed if mentions else None):
+        text, is_named = self.mentions.split(message)
+        # A channel's post that only speaks of the bot must not bring a poem to its subscribers.
+        is_named &= not Place.of(message).is_channel or self.mentions.begins(message)
+        if is_named and not self.mentions.is_first(message):
+            return
+        handler = await self._for_reply(message, text, is_named)
+        if handler := handler or (self._addressed if is_named else None):
             await handler(await self.turns.of_message(message, update, text), text)
 
+    async def _for_reply(self, message: Message, text: str, is_named: bool) -> Handler | None:
+        replied = message.reply_to_message
+        if not replied or not (Place.of(message).is_channel or is_bots(replied, self.bot.id)):
+            return None
+        if daily := daily_under(replied):
+            is_request = is_named and "\n" not in text
+            return None if is_request else partial(self.submitting.answer, poem=daily)
+        handler = self._by_buttons(replied) or await self._by_tag(message, replied)
+        return handler or (
+            self.asking.text if poem_under(replied) and _is_follow_up(text) else None
+        )
+
     async def on_private_text(self, message: Message, update: str) -> None:
-        text = whole(message.text).strip()
+        text = self.mentions.split(message)[0].strip()
         turn = await self.turns.of_message(message, update, text)
+        if (daily := daily_under(turn.replied)) and "\n" in text:
+            await self.submitting.answer(turn, text, daily)
+            return
         talk, prompt = small_talk(text), await self.prompts.answered_by(message)
         # A game takes every line, whether or not it is a reply.
         game = self._by_buttons(turn.replied) if turn.replied else None
@@ -88,10 +103,8 @@ class Messages:
             await self._answer(turn, text, prompt)
         elif game:
             await game(turn, text)
-        elif talk:
-            await self._chat(turn, talk)
         else:
-            await self.asking.text(turn, text)
+            await self._addressed(turn, text)
 
     async def on_private_forward(self, message: Message, update: str) -> None:
         turn = await self.turns.of_message(message, update)
@@ -106,7 +119,9 @@ class Messages:
         self.outbox.reply(turn, problems.hint(_, problem))
 
     async def _addressed(self, turn: Turn, text: str) -> None:
-        text = text.strip().lstrip(",，:：").strip()
+        if typed := parse_command(text):
+            await self.commands.run(turn, typed.name, typed.argument)
+            return
         talk = small_talk(text) if text else Talk.GREETING
         await (self._chat(turn, talk) if talk else self.asking.text(turn, text))
 

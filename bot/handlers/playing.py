@@ -1,5 +1,6 @@
 """Members' moves in a game that is on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from telegram import Bot
@@ -12,10 +13,12 @@ from bot.games import events, inputs
 from bot.games.boards import BOARD_TAG
 from bot.games.loop import GameLoop
 from bot.games.manager import GameManager
-from bot.games.rules import OVER, Refused
+from bot.games.rules import BY_REPLY, OVER, Refused
 from bot.handlers.members import as_shown, is_admin
 from bot.i18n import N_
 from bot.outbox.outbox import Outbox
+from bot.runtime.outages import OUTAGES
+from bot.storage.store import Store
 from bot.views.view import View
 
 
@@ -26,6 +29,7 @@ async def signer(bot: Bot, turn: Turn) -> Author:
 @dataclass(frozen=True)
 class Playing:
     bot: Bot
+    store: Store
     outbox: Outbox
     orders: Orders
     games: GameManager
@@ -35,6 +39,9 @@ class Playing:
         if isinstance(move, loop.type.charged):
             await self.orders.charge(turn, loop.session.request)
         await loop.state.play(move, turn.update)
+        # The move has been made by now, so nobody may be told to try again.
+        with suppress(*OUTAGES):
+            await self.store.chat(loop.session.place.chat).note_activity()
         return loop.type.toast(turn.texts, loop.game, move)
 
     async def lead(
@@ -61,7 +68,7 @@ class Playing:
             self.outbox.reply(turn, View(question, asks="船还没有来", tag=(BOARD_TAG,)))
 
     async def done_command(self, turn: Turn, _text: str) -> None:
-        await self.lead(turn, self._here(turn), events.Finish)
+        await self.lead(turn, self.meant(turn) or self._here(turn), events.Finish)
 
     async def press(self, press: Press) -> str | None:
         """Any button of any board."""
@@ -83,9 +90,17 @@ class Playing:
                 return await self.lead(press, loop, events.Finish)
         raise StaleButton
 
+    def meant(self, turn: Turn) -> GameLoop | None:
+        """The game whose board a command replies to, or else the brief one that is on here."""
+        here, replied = self.games.all_at(turn.place), turn.replied and turn.replied.id
+        named = (loop for loop in here if replied and loop.session.board == replied)
+        return next(named, None) or self.games.at(turn.place)
+
     def _here(self, turn: Turn) -> GameLoop:
         if loop := self.games.at(turn.place):
             return loop
+        if self.games.all_at(turn.place):
+            raise Refused(BY_REPLY)
         raise Refused(N_("No game is on here. /session starts one."))
 
     def _named(self, turn: Turn, id: int) -> GameLoop:

@@ -1,6 +1,7 @@
 """Button presses. Each is answered at once, with the text that its handler returns."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -21,13 +22,15 @@ from bot.handlers.forgetting import Forgetting
 from bot.handlers.giving import Giving
 from bot.handlers.keeping import Keeping
 from bot.handlers.lyrics import Lyrics
-from bot.handlers.members import as_shown
+from bot.handlers.members import as_shown, may_post
 from bot.handlers.playing import Playing
+from bot.handlers.quoting import daily_under
 from bot.handlers.settings import Settings
 from bot.handlers.starting import Starting
 from bot.handlers.turns import Turns
 from bot.handlers.versions import Versions
 from bot.handlers.writing import Writing
+from bot.outbox.chat_queue import FELT_SECONDS
 from bot.outbox.outbox import Outbox
 from bot.storage.store import Store
 
@@ -42,6 +45,8 @@ class Route:
     # It makes or handles a request, which for an anonymous admin is the chat's, as their messages
     # are. Their votes and saved poems stay their own.
     owned: bool = False
+    # A group has sent its member to this private page, so the allow-list lets them use it.
+    for_members: bool = False
 
 
 def button_table(
@@ -122,7 +127,9 @@ class Presses:
             raise StaleButton
         route, turn = self.routes[button.action], await self._turn(query, message, update)
         press = Press(**vars(turn), button=button)
-        if route.owned:
+        if press.place.is_channel and button.action is not Action.SAVE:
+            press = await self._as_channel(press)
+        elif route.owned:
             press = replace(press, person=await as_shown(self.bot, press))
         if route.once and self._is_repeat(press):
             self.outbox.answer_press(query.id)
@@ -131,7 +138,25 @@ class Presses:
         # In a group only a reply answers a question, so it can stay open.
         if not press.place.is_group:
             await self.store.user(press.person.id).drop_prompt(press.place.chat)
-        self.outbox.answer_press(query.id, await route.run(press))
+        if isinstance(message, Message) and daily_under(message):
+            await self.store.chat(press.place.chat).note_activity()
+        self.outbox.answer_press(query.id, await route.run(press) or self._delay(press))
+
+    async def _as_channel(self, press: Press) -> Press:
+        """Any subscriber can press, and what a press makes is posted to them all."""
+        if not await may_post(self.bot, press.place.chat, press.person.id):
+            raise Declined(
+                press.texts("Only this channel's admins can. Write to me for a poem of your own.")
+            )
+        return replace(press, person=replace(press.person, id=press.place.chat, name=""))
+
+    def _delay(self, press: Press) -> str | None:
+        if (seconds := self.outbox.delay_in(press.place.chat)) <= FELT_SECONDS:
+            return None
+        return press.texts(
+            "I can say only so much a minute here. It is coming in {seconds} s.",
+            seconds=math.ceil(seconds),
+        )
 
     async def _turn(
         self, query: CallbackQuery, message: MaybeInaccessibleMessage, update: str
@@ -142,7 +167,12 @@ class Presses:
             # The message has stayed behind, where it can be neither edited nor quoted.
             return await self.turns.begin(Place(chat=new), person, update=update)
         return await self.turns.begin(
-            place, person, message=message.message_id, in_thread=in_thread(message), update=update
+            place,
+            person,
+            message=message.message_id,
+            in_thread=in_thread(message),
+            update=update,
+            chat_title=message.chat.effective_name or "",
         )
 
     def _is_repeat(self, press: Press) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from telegram import Message
 
+from bot import limits
 from bot.domain.buttons import data_under
 from bot.domain.place import Place
 from bot.domain.records import Prompt
@@ -64,12 +65,14 @@ class Prompts:
         return None
 
     async def _awaited_entry(self, private: Place, text: str) -> Prompt | None:
-        """A single line is no entry, so it is left to a relay, or is a title once entries close."""
+        """A single line is no entry. It is told so only just after the question."""
         prompt = await self.store.user(private.chat).prompt(ENTRY_PROMPT)
         if prompt is None or "\n" in text:
             return prompt
         loop = self.games.get(int(prompt.args[0]))
-        return prompt if loop and loop.game.takes_entries and not self.games.at(private) else None
+        is_fresh = self.games.clock.now() - prompt.asked < limits.PROMPT_SECONDS
+        is_awaited = is_fresh and loop and loop.game.takes_entries and not self.games.at(private)
+        return prompt if is_awaited else None
 
 
 def _stands_alone(message: Message) -> bool:

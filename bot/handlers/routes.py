@@ -8,23 +8,24 @@ from weakref import WeakValueDictionary
 from telegram import Message, Update
 from telegram.constants import ChatType
 
-from bot.domain.turn import TryAgain
-from bot.games.manager import GameManager
+from bot.domain.turn import TryAgain, message_of
 from bot.handlers.errors import Errors, invites_retry
 from bot.handlers.inline import Inline
 from bot.handlers.membership import Membership
 from bot.handlers.messages import Messages
 from bot.handlers.presses import Presses
+from bot.parsing.commands import narrow
 from bot.storage.refusals import Refusals
 from bot.storage.retention import Retention
 
-# Edited messages and channel posts are not asked for, and match no handler if they come anyway.
+# Edited messages are not asked for, and match no handler if they come anyway.
 ALLOWED_UPDATES = [
     Update.MESSAGE,
     Update.CALLBACK_QUERY,
     Update.INLINE_QUERY,
     Update.MY_CHAT_MEMBER,
-    Update.POLL,
+    Update.CHANNEL_POST,
+    Update.GUEST_MESSAGE,
 ]
 
 
@@ -34,22 +35,18 @@ class Router:
     presses: Presses
     inline: Inline
     membership: Membership
-    games: GameManager
     errors: Errors
     refusals: Refusals
     retention: Retention
-    _locks: WeakValueDictionary[int | str, asyncio.Lock] = field(
-        default_factory=WeakValueDictionary
-    )
+    _locks: WeakValueDictionary[int, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     async def handle(self, update: Update, key: str) -> Awaitable[bool] | None:
         """Chats are handled side by side, and each chat's updates one at a time, in order.
 
         Returns a refusal that is on its way. Until it is sent, a restart should make it again.
         """
-        # A poll's counts name no chat.
-        source = update.effective_chat or update.poll
-        async with self._locks.setdefault(source.id, asyncio.Lock()) if source else asyncio.Lock():
+        chat = update.effective_chat
+        async with self._locks.setdefault(chat.id, asyncio.Lock()) if chat else asyncio.Lock():
             try:
                 if key in self.refusals.keys:
                     raise TryAgain
@@ -58,7 +55,7 @@ class Router:
                 async with self.retention.using(*(each.id for each in users if each)):
                     await self._route(update, key)
             except Exception as error:
-                if invites_retry(error) and (update.message or update.callback_query):
+                if invites_retry(error) and (message_of(update) or update.callback_query):
                     self.refusals.add(key)
                 return await self.errors.report(update, error)
         return None
@@ -70,14 +67,15 @@ class Router:
             self.inline.on_query(update.inline_query)
         elif update.my_chat_member:
             await self.membership.on_status(update.my_chat_member)
-        elif update.poll:
-            await self.games.count(update.poll)
-        elif update.message and (handler := self._for_message(update.message)):
-            await handler(update.message, key)
+        elif update.guest_message:
+            self.inline.on_guest(update.guest_message)
+        elif (message := message_of(update)) and (handler := self._for_message(message)):
+            await handler(message, key)
 
     def _for_message(self, message: Message) -> Callable[[Message, str], Awaitable[None]] | None:
         """In order: a message goes to the first that matches, and to no other."""
         is_private, text = message.chat.type == ChatType.PRIVATE, message.text or ""
+        words = text or message.caption or ""
         routes = (
             (
                 message.migrate_to_chat_id or message.migrate_from_chat_id,
@@ -93,6 +91,9 @@ class Router:
             # Not a service message, such as that of a pin.
             (is_private and message.effective_attachment, self.messages.on_private_other),
             # All other talk in a group matches nothing.
-            (text and (message.reply_to_message or "@" in text), self.messages.on_group_text),
+            (
+                words and (message.reply_to_message or "@" in narrow(words)),
+                self.messages.on_group_text,
+            ),
         )
         return next((handler for matches, handler in routes if matches), None)

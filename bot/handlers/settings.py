@@ -6,7 +6,6 @@ from typing import Any
 from telegram import Bot
 
 from bot.domain.buttons import StaleButton
-from bot.domain.place import Slot
 from bot.domain.records import Preferences
 from bot.domain.turn import Declined, Press, Turn
 from bot.handlers.members import is_admin
@@ -73,9 +72,7 @@ class Settings:
             view = settings.with_problem(texts or turn.texts, view, error)
         if turn.place.is_group and page == settings.MAIN:
             view = settings.with_lock(turn.texts, view, preferences.locked)
-        self.outbox.reply(
-            turn, view, Slot(turn.place, turn.message) if isinstance(turn, Press) else None
-        )
+        self.outbox.reply(turn, view, turn.panel_slot())
 
     async def command(self, turn: Turn, text: str, name: str) -> None:
         """With a value, an option's command sets it. Alone, it shows buttons."""

@@ -1,6 +1,5 @@
 """Starting a game, by its command or from the menu."""
 
-import secrets
 from dataclasses import dataclass
 
 from telegram import Bot
@@ -10,33 +9,35 @@ from bot.delivery.orders import Orders
 from bot.domain.buttons import StaleButton
 from bot.domain.place import Slot
 from bot.domain.turn import Declined, Press, Turn
-from bot.games import inputs, menu
+from bot.games import menu
+from bot.games.interface import Setup
 from bot.games.manager import GameManager
 from bot.games.registry import GAMES
-from bot.games.rules import MOST_POEMS, Game
-from bot.games.session import Session
 from bot.handlers.playing import signer
 from bot.handlers.prompts import Prompts
 from bot.handlers.writing import ASK_TITLE
+from bot.i18n import N_
 from bot.outbox.outbox import Outbox
-from bot.runtime import clock
-from bot.storage.store import Store
 from bot.views.view import View
+
+_NOT_IN_A_CHANNEL = N_("Games need a group. /link publishes a group's winners here.")
 
 
 @dataclass(frozen=True)
 class Starting:
     bot: Bot
-    store: Store
     outbox: Outbox
     orders: Orders
     prompts: Prompts
     games: GameManager
 
     async def session_command(self, turn: Turn, _text: str) -> None:
-        if loop := self.games.at(turn.place):
+        """Brings down every board, and offers the games unless a brief one is on."""
+        for loop in self.games.all_at(turn.place):
             loop.board.bring_down(turn.thread)
-        elif turn.place.is_group:
+        if self.games.at(turn.place):
+            return
+        if turn.place.is_group and not turn.place.is_channel:
             self.outbox.reply(turn, menu.games_view(turn.texts))
         else:
             await self.start(turn, "", next(kind for kind in GAMES if not GAMES[kind].needs_group))
@@ -51,7 +52,7 @@ class Starting:
         """With no title, it offers some. A menu whose button was pressed becomes the next step."""
         self._check_room(turn, kind)
         _, message = turn.texts, turn.message if isinstance(turn, Press) else None
-        setup = inputs.read_setup(text, GAMES[kind].usual_seconds, GAMES[kind].time_unit)
+        setup = GAMES[kind].read_setup(text)
         if setup.options["title"]:
             await self._open(turn, kind, setup, message)
         elif turn.place.is_group:
@@ -61,31 +62,31 @@ class Starting:
         else:
             await self.prompts.ask(turn, View(_(ASK_TITLE), asks="渡口"), kind)
 
-    async def _open(self, turn: Turn, kind: str, setup: inputs.Setup, board: int | None) -> None:
-        asked = self.orders.request(turn, setup.options | {"given": setup.opening})
-        request = GAMES[kind].request(asked)
-        game = GAMES[kind].create(setup, request, await signer(self.bot, turn))
-        await self.orders.charge(turn, request)
-        session: Session[Game] = Session(
-            id=await self.store.next_id(MOST_POEMS),
-            place=turn.place,
-            request=request.changed(given=None),
+    async def _open(self, turn: Turn, kind: str, setup: Setup, board: int | None) -> None:
+        session = await self.games.prepare(
+            kind,
+            setup,
+            self.orders.request(turn, setup.options | {"given": setup.opening}),
+            await signer(self.bot, turn),
+            turn.place,
             language=turn.texts.language,
             traditional=turn.traditional,
-            secret=secrets.token_hex(8),
             board=board,
             thread=turn.thread,
-            game=game.begun(clock.now()),
         )
+        await self.orders.charge(turn, session.request.changed(given=setup.opening))
         await self.games.open(session, turn.update)
 
     def _check_room(self, turn: Turn, kind: str) -> None:
         _, most = turn.texts, limits.SESSIONS_PER_CHAT
         if kind not in GAMES:
             raise StaleButton
+        if turn.place.is_channel:
+            raise Declined(_(_NOT_IN_A_CHANNEL))
         if GAMES[kind].needs_group and not turn.place.is_group:
             raise Declined(_("That game needs a group. Here, the two of us can play /relay."))
-        if self.games.at(turn.place):
+        started = (loop for loop in self.games.all_at(turn.place) if not loop.session.is_scheduled)
+        if any(loop.type.lane == GAMES[kind].lane for loop in started):
             raise Declined(
                 _("A game is already on here. /session shows it, and /done finishes it.")
             )

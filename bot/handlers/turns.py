@@ -44,6 +44,7 @@ class Turns:
             replied=message.reply_to_message,
             in_thread=in_thread(message),
             update=update,
+            chat_title=message.chat.effective_name or "",
         )
 
     async def _script(self, person: Person, typed: str) -> bool | None:

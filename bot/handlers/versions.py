@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bot.delivery.orders import SEEDS, Orders
 from bot.delivery.outcomes import page_view, presented
 from bot.domain.buttons import StaleButton
-from bot.domain.place import Slot
 from bot.domain.records import Choices, Heard, Purpose, StoredPoem
 from bot.domain.turn import Press, Turn
 from bot.handlers.editing import Editing
@@ -101,7 +100,7 @@ class Versions:
         view = poem_view(
             press.texts, await self.store.pressed_poem(press), bool(press.button.number(1))
         )
-        self.outbox.reply(press, view, Slot(press.place, press.message))
+        self.outbox.reply(press, view, press.panel_slot())
 
     async def turn_page(self, press: Press) -> None:
         choices, index = await self._entry(press)

@@ -11,7 +11,7 @@ import httpx
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 
 from bot import limits, metrics
-from bot.domain.place import Slot
+from bot.domain.place import Place, Slot
 from bot.outbox.calls import Call, MediaRefused, MessageGone, QueuedCall
 from bot.outbox.rates import ChatRate, Priority
 from bot.runtime.connections import is_revoked
@@ -24,15 +24,24 @@ MAX_FAILURES = 24
 # Nothing was sent, and through no fault of the call's, so it waits for as long as these last.
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.PoolTimeout)
 CROWDED_SECONDS = 0.5
+# An answer that the rate holds for longer than this shows as "typing…", which lasts 5 s.
+FELT_SECONDS, TYPING_SECONDS = 2, 4.5
 
 Put = Callable[[Slot, View | Call], Awaitable[None]]
 
 
 class ChatQueue:
-    def __init__(self, rate: ChatRate, put: Put, is_crowded: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        rate: ChatRate,
+        put: Put,
+        is_crowded: Callable[[], bool],
+        typing: Callable[[Place], Awaitable[None]],
+    ) -> None:
         self.rate = rate
         self.calls: list[QueuedCall] = []
-        self._put, self._is_crowded = put, is_crowded
+        self._put, self._is_crowded, self._typing = put, is_crowded, typing
+        self._typing_until = 0.0
         self._changed = asyncio.Event()
         # Held while a call is with Telegram.
         self.calling = asyncio.Lock()
@@ -60,8 +69,26 @@ class ChatQueue:
             due = self._due(call) if call else self.rate.forgotten_at
             if call and due <= time.monotonic():
                 await self._attempt(call)
+            elif call and self._is_felt(call, due):
+                await self._show_waiting(call, due)
             else:
                 await self._sleep_until(due)
+
+    @property
+    def delay(self) -> float:
+        """The seconds for which the rate holds up an answer that is waiting."""
+        dues = [self._due(call) for call in self.calls if call.priority is not Priority.PROGRESS]
+        return max(max(dues, default=0) - time.monotonic(), 0)
+
+    def _is_felt(self, call: QueuedCall, due: float) -> bool:
+        return call.priority is not Priority.PROGRESS and due - time.monotonic() > FELT_SECONDS
+
+    async def _show_waiting(self, call: QueuedCall, due: float) -> None:
+        if time.monotonic() < self._typing_until:
+            await self._sleep_until(min(due, self._typing_until))
+        else:
+            self._typing_until = time.monotonic() + TYPING_SECONDS
+            await self._typing(call.slot.place)
 
     def _due(self, call: QueuedCall) -> float:
         due = self.rate.next_time(call.priority)
@@ -92,6 +119,7 @@ class ChatQueue:
             delivered = False
         finally:
             self.rate.note_call(time.monotonic())
+            self._typing_until = 0
         # A view that came during the call has still to be shown.
         if call.content is content:
             self.calls.remove(call)

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Awaitable, Container, Sequence
+from collections.abc import Awaitable, Callable, Container, Sequence
 from contextlib import suppress
 from typing import Any
 
 from telegram import Bot, InlineQueryResult, InlineQueryResultsButton
-from telegram.constants import CallbackQueryLimit, ChatAction
+from telegram.constants import CallbackQueryLimit, ChatAction, ReactionEmoji
 from telegram.error import ChatMigrated, TelegramError
 
 from bot import limits
@@ -21,12 +22,13 @@ from bot.outbox.chat_queue import ChatQueue
 from bot.outbox.rates import ChatRate, Priority, TotalRate
 from bot.runtime.background import Background
 from bot.runtime.counter import MinuteCounter
-from bot.runtime.outages import OUTAGES
+from bot.runtime.outages import OUTAGES, through_outage
 from bot.storage.store import Store
 from bot.views.problems import TOO_TALKATIVE
 from bot.views.view import View, shorten
 
 log = logging.getLogger(__name__)
+_NOTED = ReactionEmoji.WRITING_HAND
 
 
 class Outbox:
@@ -60,13 +62,38 @@ class Outbox:
         chat = slot.place.chat
         if chat not in self._queues:
             rate = ChatRate(self._rates, slot.place.is_group)
-            self._queues[chat] = ChatQueue(rate, self._put, self._total.is_crowded)
+            self._queues[chat] = ChatQueue(rate, self._put, self._total.is_crowded, self.typing)
             self._tasks.start(self._run_queue(chat))
         # Several callers may wait for one call, and none may cancel it for the others.
         return asyncio.shield(self._queues[chat].add(QueuedCall(slot, content, priority)).delivered)
 
     def send(self, place: Place, content: View | Call) -> Awaitable[bool]:
         return self.show(Slot(place), content)
+
+    async def reserve(self, slot: Slot, stub: View) -> bool:
+        """Send a line that holds a message's place. If its fate is unknown, it goes once more."""
+        return await self.show(slot, stub) or await self.show(slot, stub)
+
+    async def show_once(
+        self, slot: Slot, stub: View, view: View, keep: Callable[[Slot], Awaitable[object]]
+    ) -> bool:
+        """A send cannot safely be repeated, but an edit can: so `view` replaces a stub.
+
+        `keep` stores the stub's id, for the slot of a later try. A kill can leave a stub behind,
+        but can neither lose the view nor show it twice.
+        """
+        if slot.id is None:
+            if not await self.reserve(slot, stub):
+                return False
+            await through_outage(lambda: keep(slot), math.inf)
+        return await self.show(slot, view)
+
+    async def spare_turn(self) -> None:
+        """Wait for this before a scheduled post, so that a thousand at once delay nobody."""
+        await self._total.spare_turn()
+
+    def delay_in(self, chat: int) -> float:
+        return self._queues[chat].delay if chat in self._queues else 0
 
     async def tag_of(self, place: Place, message: int) -> Tag:
         """A quick reply can overtake Telegram's answer to the send, so that is waited for."""
@@ -80,9 +107,24 @@ class Outbox:
     async def typing(self, place: Place, action: str = ChatAction.TYPING) -> None:
         """Wait for it, or it could come after the message that should end it."""
         queue = self._queues.get(place.chat)
-        if not (queue and queue.rate.is_held(time.monotonic())) and not self._total.is_crowded():
+        is_held = queue and queue.rate.is_held(time.monotonic())
+        if not (is_held or place.is_channel or self._total.is_crowded()):
             with suppress(TelegramError):
                 await self._bot.send_chat_action(place.chat, action, place.topic, read_timeout=2)
+
+    def acknowledge(self, turn: Turn, instead: str) -> None:
+        """With a reaction, which disturbs nobody, or in words where a chat allows none."""
+
+        async def react() -> None:
+            try:
+                await self._bot.set_message_reaction(turn.place.chat, turn.message or 0, _NOTED)
+            except TelegramError:
+                self.reply(turn, instead)
+
+        self._tasks.start(react())
+
+    def answer_guest(self, query: str, result: InlineQueryResult) -> None:
+        self._at_once(self._bot.answer_guest_query(query, result))
 
     def answer_press(self, query: str, text: str | None = None) -> None:
         toast = text and shorten(text, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH // 2)

@@ -11,6 +11,8 @@ from bot.limits import Rates
 # Telegram allows about one message a second in a chat, and short bursts above that.
 # A poem takes two: its placeholder, and the edit.
 BURST = 4
+# What posts that nobody has just asked for may take of the total rate, at two calls each.
+SPARE_SHARE = 0.4
 
 
 class Priority(IntEnum):
@@ -27,12 +29,13 @@ class ChatRate:
     """Times are those at which calls returned, so Telegram never sees two closer than we do."""
 
     def __init__(self, rates: Rates, is_group: bool) -> None:
-        self._gap = (3 if is_group else 1) / rates.chat_per_second
+        # Between edits that show progress. In a group they get half of the minute's messages.
+        self._gap = max(1 / rates.chat_per_second, is_group * 120 / rates.group_per_minute)
         # At most so many calls in so many seconds, and how many of them each priority leaves free.
         self._windows = [(BURST, BURST / rates.chat_per_second, (0, 0, 1))]
         if is_group:
             most = rates.group_per_minute
-            self._windows.append((most, 60, (0, most // 4, most // 2)))
+            self._windows.append((most, 60, (0, most // 4, most // 4)))
         self._calls: deque[float] = deque(maxlen=max(count for count, _, _ in self._windows))
         self._held_until = 0.0
 
@@ -50,8 +53,15 @@ class ChatRate:
             if len(self._calls) >= allowed:
                 times.append(self._calls[-allowed] + seconds)
         if priority is Priority.PROGRESS and self._calls:
-            times.append(self._calls[-1] + self._gap)
+            times.append(self._calls[-1] + max(self._gap, self._even_gap()))
         return max(times)
+
+    def _even_gap(self) -> float:
+        """After a burst, what is left of the window is spread out, and not spent at once."""
+        count, seconds, reserved = self._windows[-1]
+        recent = [call for call in self._calls if call > self._calls[-1] - seconds]
+        left = max(count - reserved[Priority.PROGRESS] - len(recent), 0)
+        return (recent[0] + seconds - recent[-1]) / (left + 1) if len(self._windows) > 1 else 0
 
     def is_held(self, now: float) -> bool:
         return now < self._held_until
@@ -70,6 +80,15 @@ class TotalRate:
         self._per_second, self._room = per_second, asyncio.Semaphore(per_second)
         # Calls that wait for the rate or still count against it.
         self._in_demand = 0
+        self._spare = asyncio.Lock()
+
+    async def spare_turn(self) -> None:
+        """Lets one post through at a time, and none while other messages wait for the rate."""
+        async with self._spare:
+            while True:
+                await asyncio.sleep(2 / (SPARE_SHARE * self._per_second))
+                if self.backlog < 1:
+                    return
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:

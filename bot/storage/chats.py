@@ -11,13 +11,14 @@ from redis.asyncio.client import Pipeline
 from bot import limits
 from bot.domain.authors import NOBODY
 from bot.domain.buttons import StaleButton
+from bot.domain.club import Club
 from bot.domain.records import Choices, Draft, Form, Preferences, Purpose, StoredPoem, Tag
 from bot.domain.scores import Scores
 from bot.storage.keys import Keys
 from bot.storage.record_set import RecordSet
 
 _SORTED_SETS = ("poems", "steps", "forms", "choices", "seen", "anthology")
-_STRINGS = ("preferences", "scores")
+_STRINGS = ("preferences", "scores", "club")
 PARTS = (*_STRINGS, *_SORTED_SETS)
 _RECENT = 20
 
@@ -78,7 +79,8 @@ class ChatData:
 
     async def add(self, record: StoredPoem | Choices | Form) -> None:
         # Noted first, so that /forget can find whatever is written after it.
-        await self._redis.sadd(self._keys.user(record.owner, "chats"), self._chat)
+        if record.owner != NOBODY.id:
+            await self.note_member(record.owner)
         if isinstance(record, Choices):
             await self.choices.put(record)
         elif isinstance(record, Form):
@@ -88,14 +90,53 @@ class ChatData:
             if record.search:
                 await self._mark_seen(record.draft, record.owner)
 
-    async def add_to_anthology(self, stored: StoredPoem) -> None:
+    async def add_to_anthology(self, stored: StoredPoem) -> bool:
+        """False if it is full."""
+        is_full = await self.anthology.size() >= self.anthology.cap
+        if is_full and not await self.anthology.get(stored.id):
+            return False
         await self.note_members(stored)
         await self.anthology.put(stored)
+        return True
 
     async def note_members(self, stored: StoredPoem) -> None:
         """So that /forget finds their names here."""
         for member in stored.members - {NOBODY.id}:
-            await self._redis.sadd(self._keys.user(member, "chats"), self._chat)
+            await self.note_member(member)
+
+    async def note_member(self, member: int) -> None:
+        await self._redis.sadd(self._keys.user(member, "chats"), self._chat)
+
+    async def club(self) -> Club:
+        stored = await self._redis.get(self._key("club"))
+        return Club.model_validate_json(stored) if stored else Club()
+
+    async def change_club(
+        self, change: Callable[[Club], Club], next_look: Callable[[Club], float] | None = None
+    ) -> Club:
+        """The scheduler says when it will look at the club again. After anyone else, it is soon."""
+
+        async def attempt(transaction: Pipeline) -> Club:
+            stored = await transaction.get(self._key("club"))
+            before = Club.model_validate_json(stored) if stored else Club()
+            transaction.multi()
+            if (after := change(before)) != before:
+                transaction.set(self._key("club"), after.model_dump_json())
+            if not after.is_scheduled:
+                transaction.zrem(self._keys.of("clubs"), self._chat)
+            elif next_look or after != before:
+                when = next_look(after) if next_look else 0
+                transaction.zadd(self._keys.of("clubs"), {str(self._chat): when})
+            return after
+
+        club: Any = await self._redis.transaction(
+            attempt, self._key("club"), value_from_callable=True
+        )
+        return club  # type: ignore[no-any-return]
+
+    async def note_activity(self) -> None:
+        """Someone has taken part, so no schedule is about to pause."""
+        await self.change_club(lambda club: club.with_each(quiet=0))
 
     async def scores(self) -> Scores:
         stored = await self._redis.get(self._key("scores"))
@@ -130,16 +171,21 @@ class ChatData:
         for records in (self.poems, self.steps, self.forms, self.choices):
             await records.remove([record.id for record in await records.of_owner(owner)])
         await self.change_scores(lambda scores: scores.without(owner))
+        await self.change_club(lambda club: club.without(owner))
 
     async def erase(self) -> None:
         await self._redis.delete(*map(self._key, PARTS))
+        await self._redis.zrem(self._keys.of("clubs"), self._chat)
 
     async def move_to(self, chat: int) -> None:
         """Follow a group that became a supergroup. Doing it twice does no harm."""
         people = set[int]()
         for records in (self.poems, self.steps, self.forms, self.choices):
             people.update(record.owner for record in await records.newest())
-        people.update(*(stored.members for stored in await self.anthology.newest()))
+        async for stored in self.anthology.each():
+            people.update(stored.members)
+        club = await self.club()
+        people.update(schedule.set_by for schedule in club.schedules.values())
         people.update(row.author.id for row in (await self.scores()).rows if row.author)
         async with self._redis.pipeline() as change:
             for owner in people - {NOBODY.id}:
@@ -150,6 +196,8 @@ class ChatData:
             for part in _STRINGS:
                 change.copy(self._key(part), self._keys.chat(chat, part))
             change.delete(*map(self._key, PARTS))
+            if club.is_scheduled:
+                change.zadd(self._keys.of("clubs"), {str(chat): 0})
             await change.execute()
 
 

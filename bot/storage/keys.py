@@ -9,6 +9,7 @@
     quota:sent:CHAT[:ID]    string      the same for what is sent to a group, or for one member
     deliveries              hash        Delivery records, by id, until they reach their chat
     sessions                hash        Session records, by id, until their game has ended
+    clubs                   sorted set  chats that have a schedule, by when it next needs a look
     filled:ID               string      the message that a delivery's result is in; expires
     upgrades                hash        a supergroup's id, under that and under its earlier id
     retention:minutes       counter     how long the bot has run with LINGXI_RETENTION_DAYS set
@@ -19,8 +20,10 @@
     chat:ID:forms           sorted set  Form records, scored by id
     chat:ID:choices         sorted set  Choices records, scored by id
     chat:ID:seen            sorted set  digests of the poems that search has shown, by time
-    chat:ID:anthology       sorted set  StoredPoem records from games, scored by id
+    chat:ID:anthology       sorted set  StoredPoem records with authors, scored by id
     chat:ID:scores          string      a Scores record
+    chat:ID:club            string      a Club record
+    chat:ID:groups          set         the groups that have been linked to this channel
     chat:ID:tag:MESSAGE     string      what a reply to that message of the bot's means; expires
     user:ID:saved           sorted set  StoredPoem records, scored by id
     user:ID:offered         sorted set  StoredPoem records from inline mode, scored by id

@@ -1,7 +1,7 @@
 """A capped collection of records in one sorted set, scored by id."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from typing import Any, Generic, TypeVar
 
 from redis.asyncio import Redis
@@ -11,6 +11,7 @@ from bot.domain.records import Owned
 R = TypeVar("R", bound=Owned)
 # Ids are scores, which are exact only this far.
 _MAX_ID = 2**53
+_BATCH = 200
 
 
 class RecordSet(Generic[R]):
@@ -36,6 +37,22 @@ class RecordSet(Generic[R]):
         members = await self._redis.zrevrange(self._key, skip, last)
         # A whole set takes long enough to read that other chats would feel it.
         return await asyncio.to_thread(self._read, members)
+
+    async def each(self) -> AsyncIterator[R]:
+        """Oldest first, with few in memory at a time."""
+        last = 0
+        while batch := self._read(
+            await self._redis.zrangebyscore(self._key, f"({last}", "+inf", 0, _BATCH)
+        ):
+            for record in batch:
+                yield record
+            last = batch[-1].id
+
+    async def naming(self, member: int) -> list[R]:
+        """Those that hold this member as an Author, newest first. Redis does the sifting."""
+        pattern = f'*{{"id":{member},"name":*'
+        found = {text async for text, _id in self._redis.zscan_iter(self._key, pattern, _BATCH)}
+        return sorted(await asyncio.to_thread(self._read, found), key=lambda record: -record.id)
 
     async def size(self) -> int:
         return int(await self._redis.zcard(self._key))

@@ -67,6 +67,8 @@ class Retention:
         await self._adopt()
         for session in await self._store.sessions():
             await self._mark(json.loads(session)["place"]["chat"])
+        for chat in await self._store.scheduled_chats(math.inf):
+            await self._mark(chat)
         limit, erased = now - self._days * 24 * 60 - 1, 0
         idle: Any = await self._redis.zrangebyscore(self._active, "-inf", limit)
         for chat in map(int, idle):

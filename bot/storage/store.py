@@ -2,11 +2,12 @@
 
 import re
 import time
+from typing import Any
 
 from pydantic import BaseModel
 from redis.asyncio import Redis
 
-from bot.domain.authors import NOBODY
+from bot.domain.club import Club, Link
 from bot.domain.records import Delivery, StoredPoem
 from bot.domain.turn import Press
 from bot.storage.chats import ChatData
@@ -82,6 +83,29 @@ class Store:
         new = await self.redis.hget(self.keys.of("upgrades"), str(chat))
         return int(new) if new else None
 
+    async def scheduled_chats(self, until: float) -> list[int]:
+        """Those whose schedules need a look by then."""
+        chats: Any = await self.redis.zrangebyscore(self.keys.of("clubs"), "-inf", until)
+        return list(map(int, chats))
+
+    async def link(self, group: int, link: Link) -> None:
+        await self.redis.sadd(self.keys.chat(link.channel, "groups"), group)
+        await self.chat(group).change_club(lambda club: club.changed(link=link))
+
+    async def unlink_channel(self, channel: int) -> bool:
+        """False if no group published there."""
+
+        def is_linked(club: Club) -> bool:
+            return bool(club.link and club.link.channel == channel)
+
+        key, found = self.keys.chat(channel, "groups"), False
+        for id in map(int, await self.redis.smembers(key)):
+            group = self.chat(await self.supergroup_of(id) or id)
+            found |= is_linked(await group.club())
+            await group.change_club(lambda c: c.changed(link=None) if is_linked(c) else c)
+        await self.redis.delete(key)
+        return found
+
     async def sessions(self) -> list[str]:
         """As JSON, since only the games know their shapes."""
         return [str(stored) for stored in await self.redis.hvals(self.keys.of("sessions"))]
@@ -107,7 +131,7 @@ class Store:
         for chat in await self.user(user).chats():
             poems += await self.chat(chat).poems.of_owner(user)
             poems += await self.chat(chat).in_hand(user)
-            poems += [p for p in await self.chat(chat).anthology.newest() if user in p.members]
+            poems += await self.chat(chat).anthology.naming(user)
         return sorted(poems, key=lambda poem: -poem.id)
 
     async def save(self, user: int, stored: StoredPoem) -> None:
@@ -126,9 +150,8 @@ class Store:
 
 async def _unsign(poems: RecordSet[StoredPoem], member: int) -> None:
     """A poem of theirs alone is erased. One written or voted on with others loses their name."""
-    for stored in await poems.newest():
-        is_joint = stored.draft.credit and stored.draft.credit.is_joint
-        if stored.members - {NOBODY.id} == {member} and not is_joint:
+    for stored in await poems.naming(member):
+        if stored.draft.credit and stored.draft.credit.is_own_work(member):
             await poems.remove([stored.id])
         elif member in stored.members:
             await poems.put(stored.unsigned(member))

@@ -9,9 +9,11 @@ from telegram.constants import ChatType
 from bot import limits, metrics
 from bot.domain.buttons import Action, Button
 from bot.domain.place import Place, Slot
-from bot.games.entries import LINK
+from bot.domain.turn import Person, message_of
+from bot.games.links import LINK
 from bot.games.manager import GameManager
-from bot.handlers.commands import Command
+from bot.handlers.commands import BROWSING, Command
+from bot.handlers.members import is_gone
 from bot.handlers.presses import Route
 from bot.i18n import N_, Texts, language_of
 from bot.outbox.outbox import Outbox
@@ -57,14 +59,15 @@ class Admission:
 
     def _objection(self, update: Update) -> str | None:
         person, chat = _sender(update), update.effective_chat
-        if person is None or person in self.settings.lingxi_admins or _is_migration(update):
+        if person is None or person in self.settings.lingxi_admins or _is_news(update):
             return None
-        ids = {person, chat.id} if chat else {person}
+        # A guest's private chat has the id of the other person in it.
+        ids = {person, chat.id} if chat and chat.id < 0 else {person}
         if ids & self.bans.ids:
             return "banned"
         allowed = self.settings.lingxi_allowed
         is_stranger = allowed and not ids & allowed
-        if is_stranger and not (self._is_for_own_data(update) or self._is_entrant(update, person)):
+        if is_stranger and not (self._is_for_own_data(update) or self._is_member(update, person)):
             return "stranger"
         # An inline query comes with every keystroke, and only the last is answered.
         count = 0 if update.inline_query else self._updates.add(person)
@@ -74,7 +77,7 @@ class Admission:
 
     def _is_past_share(self, update: Update, person: int) -> bool:
         """A group takes few messages a minute, so no one member's commands may use them up."""
-        message = update.message
+        message = message_of(update)
         typed = parse_command(message.text or "") if message and message.chat.id < 0 else None
         if not (message and typed and typed.is_for(self.username)):
             return False
@@ -99,14 +102,20 @@ class Admission:
         )
         return bool(command and command.private)
 
-    def _is_entrant(self, update: Update, person: int) -> bool:
-        """An allowed group's members hand in their poems privately, while its contest lasts."""
+    def _is_member(self, update: Update, person: int) -> bool:
+        """An allowed group's members enter, vote and curate in their private chats."""
+        if update.callback_query:
+            button = Button.decode(update.callback_query.data or "")
+            return bool(button and self.routes[button.action].for_members)
         if not update.message or update.message.chat.id != person:
             return False
+        payload = (update.message.text or "").removeprefix("/start ")
+        if browsing := BROWSING.fullmatch(payload):
+            return int(browsing[1]) in self.settings.lingxi_allowed
         self.entrants = {who: id for who, id in self.entrants.items() if self.games.get(id)}
-        link = LINK.fullmatch((update.message.text or "").removeprefix("/start "))
-        loop = self.games.get(int(link[1])) if link else None
-        if link and loop and loop.session.secret == link[2]:
+        link = LINK.fullmatch(payload)
+        loop = self.games.get(int(link[2])) if link else None
+        if link and loop and loop.session.secret == link[3]:
             self.entrants[person] = loop.session.id
         return person in self.entrants
 
@@ -114,11 +123,13 @@ class Admission:
         """Once a minute in each chat, or the notices would be a flood of their own."""
         message, user = update.effective_message, update.effective_user
         query = update.callback_query
-        if not (message and user and (query or self._is_addressed(update))):
+        if not (message and (query or self._is_addressed(update))):
             return
         if self._notices.add(message.chat.id) > 1:
             return
-        notice = Texts(language_of(user.language_code))(_NOTICES[reason], id=message.chat.id)
+        notice = Texts(language_of(user.language_code if user else None))(
+            _NOTICES[reason], id=message.chat.id
+        )
         if query:
             self.outbox.answer_press(query.id, notice)
         else:
@@ -127,18 +138,21 @@ class Admission:
             )
 
     def _is_addressed(self, update: Update) -> bool:
-        if not (message := update.message):
+        if not (message := message_of(update)):
             return False
         typed = parse_command(message.text or "")
         return not Place.of(message).is_group or bool(typed and typed.is_for(self.username))
 
 
 def _sender(update: Update) -> int | None:
-    """Anonymous admins and channels share one fake user, so their chat stands for them."""
-    sender = (update.message and update.message.sender_chat) or update.effective_user
-    return sender.id if sender else None
+    if message := message_of(update) or update.guest_message:
+        return Person.author_of(message).id
+    return update.effective_user.id if update.effective_user else None
 
 
-def _is_migration(update: Update) -> bool:
+def _is_news(update: Update) -> bool:
+    """The bot must know of its removal and of an upgrade, whoever has made them."""
+    if change := update.my_chat_member:
+        return is_gone(change.new_chat_member)
     message = update.message
     return bool(message and (message.migrate_to_chat_id or message.migrate_from_chat_id))

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from bot.domain.authors import Author
-from bot.domain.records import Credit, Draft
-from bot.i18n import Texts
+from bot.domain.records import DAILY, SUBMITTED, Credit, Draft
+from bot.i18n import N_, Texts
 from bot.views.view import italic, lines, spaced
+
+_SOURCES = {DAILY: N_("Theme of the day"), SUBMITTED: N_("A member's own")}
 
 
 def game_name(_: Texts, kind: str) -> str:
-    return _(kind.capitalize())
+    return _(_SOURCES.get(kind) or kind.capitalize())
 
 
 def name_of(_: Texts, author: Author | None) -> str:

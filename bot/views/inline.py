@@ -24,8 +24,12 @@ def article(_: Texts, stored: StoredPoem) -> InlineQueryResultArticle:
     return InlineQueryResultArticle(str(stored.id), title_of(_, poem), content, description=preview)
 
 
+def notice(text: str) -> InlineQueryResultArticle:
+    return InlineQueryResultArticle("notice", "Lingxi", InputTextMessageContent(text))
+
+
 def failure_hint(_: Texts, failure: Failed | None) -> str:
     """None is a job that did not end in time."""
     if failure is None or failure.reason in ("timeout", "expired"):
-        return _("Busy just now. Tap to ask me in private.")
+        return _("Busy just now. Ask me in private.")
     return input_problem(_, failure.template, failure.values) if failure.template else _(BROKEN)

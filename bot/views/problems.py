@@ -15,6 +15,10 @@ BROKEN = N_("Something went wrong on my side. Please try again.")
 TOO_TALKATIVE = N_(
     "I can say only so much in a group. Ask again in a minute; votes and lines still count."
 )
+ANTHOLOGY_FULL = N_(
+    "The anthology is full, so this is not kept. An admin can take a copy with /anthology, "
+    "and then make room: /curate erase 2026"
+)
 NO_PHOTOS = N_("I may not send pictures in this group, so here are the words alone.")
 NO_PICTURE = N_("I could not draw that. Whoever runs this bot will find the reason in its log.")
 _FAILURES = {

@@ -1,7 +1,7 @@
 """A person's own data: saved poems, their export, and erasing it all."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 
 from bot.domain.buttons import Action, button
 from bot.domain.records import Draft, StoredPoem
@@ -47,29 +47,34 @@ def saved_poem(_: Texts, stored: StoredPoem, page: int, owner: int) -> View:
     return View(draft_text(_, stored.draft), [row])
 
 
-def export_view(_: Texts, saved: Sequence[StoredPoem], written: Sequence[StoredPoem]) -> View:
+def export_view(
+    _: Texts, saved: Sequence[StoredPoem], written: Sequence[StoredPoem], zone: tzinfo
+) -> View:
     kept = {stored.draft.words for stored in saved}
     # Of several records of one poem, the oldest has the day on which it was written.
     distinct = {stored.draft.words: stored for stored in sorted(written, key=lambda p: -p.id)}
     others = [stored for words, stored in distinct.items() if words not in kept]
     if not saved and not others:
         return View(_("You have no poems yet. Send me a title, such as 渡口."))
-    data = poems_file(_, {_("Saved"): saved, _("Other poems"): others})
+    sections = {_("Saved"): saved, _("Other poems"): others}
+    data = text_file(
+        {name: [_exported(_, p, zone) for p in each] for name, each in sections.items()}
+    )
     caption = _("Your poems: {count}", count=len(saved) + len(others))
     return View(caption, document=("lingxi-poems.txt", data))
 
 
-def poems_file(_: Texts, sections: Mapping[str, Sequence[StoredPoem]]) -> bytes:
+def text_file(sections: Mapping[str, Sequence[str]]) -> bytes:
     parts = []
     for heading, poems in sections.items():
         if poems:
-            parts += [f"======== {heading} ========", *(_exported(_, poem) for poem in poems)]
+            parts += [f"======== {heading} ========", *poems]
     # The byte order mark makes phones and older editors read the file as UTF-8.
     return ("\n\n\n".join(parts) + "\n").encode("utf-8-sig")
 
 
-def _exported(_: Texts, stored: StoredPoem) -> str:
-    poem, day = stored.draft.poem, datetime.fromtimestamp(stored.created, UTC).date()
+def _exported(_: Texts, stored: StoredPoem, zone: tzinfo) -> str:
+    poem, day = stored.draft.poem, datetime.fromtimestamp(stored.created, zone).date()
     text, authors = _credited(_, stored.draft)
     notes = " · ".join(filter(None, (str(day), footer(_, stored.draft), authors)))
     return f"《{title_of(_, poem)}》\n\n{text}\n\n{notes}"

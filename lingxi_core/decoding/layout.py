@@ -82,6 +82,7 @@ class Layout:
         self._encode()
         self.due = self._plan_keywords()
         self._check_acrostic()
+        self._forget_oldest_lines()
         check_room(self.spare(self.given_tokens, self.first))
 
     def _read_shape(self) -> None:
@@ -123,11 +124,25 @@ class Layout:
         coming = [lexicon.spell(word) for word in self.fixed if 1 < len(word) <= _LONGEST_FORETOLD]
         self.foretold = [pieces[0].token for pieces in coming if len(pieces) == 1]
         told = [*(keyword.pieces for keyword in self.keywords), *coming][: limits.KEYWORDS]
-        spelled = [[piece.token for piece in pieces] for pieces in told]
-        self.prompt = passage.prompt(self.style, self.title, spelled, self.lines)
-        self.untitled_prompt = passage.prompt(self.style, (), spelled, self.lines)
-        self.opening = passage.body(vocabulary, self.before)
+        self._told = [[piece.token for piece in pieces] for pieces in told]
+        self._read_from(0)
+
+    def _read_from(self, start: int) -> None:
+        """The model reads the poem as if it began with this one of the given lines."""
+        lines = self.lines - sum(map(bool, self.before[:start]))
+        self.prompt = passage.prompt(self.style, self.title, self._told, lines)
+        self.untitled_prompt = passage.prompt(self.style, (), self._told, lines)
+        self.opening = passage.body(self.assets.lexicon.vocabulary, self.before[start:])
         self.given_tokens = len(self.prompt) + len(self.opening)
+
+    def _forget_oldest_lines(self) -> None:
+        """Given lines that leave no room are not read, from the first on. They stay in the poem."""
+        if self.spare(self.given_tokens, self.first) >= 0:
+            return
+        for start in (at for at, line in enumerate(self.before) if at and line):
+            self._read_from(start)
+            if self.spare(self.given_tokens, self.first) >= self.longest:
+                return
 
     def _plan_keywords(self) -> dict[int, list[Keyword]]:
         kept = _as_printed("\n".join((*self.before, *self.after, *self.fixed)))

@@ -11,6 +11,7 @@ from bot.games.vote.rules import Vote
 from bot.i18n import N_, Texts
 from bot.views import credits
 from bot.views.labels import ladder_marks
+from bot.views.times import duration
 from bot.views.view import View, bold, italic, lines, paragraphs, spaced
 
 
@@ -22,6 +23,7 @@ class VoteType(LineGameType[Vote]):
     time_unit = 1
     usual_lines = 6
     signs_picks = False
+    refresh_seconds = 1
 
     def board(self, session: Session[Vote], username: str, now: float) -> View:
         _, game = session.texts, session.game
@@ -33,7 +35,7 @@ class VoteType(LineGameType[Vote]):
         text = paragraphs(
             boards.progress(session),
             boards.written(session),
-            _("Lingxi is thinking…") if game.job else _ballot(_, game),
+            _("Lingxi is thinking…") if game.job else _ballot(_, game, _left(session, now)),
             _next_round(_, game),
         )
         picks = boards.picks(session, len(game.candidates))
@@ -56,11 +58,17 @@ def _next_round(_: Texts, game: Vote) -> str | None:
     )
 
 
-def _ballot(_: Texts, game: Vote) -> Markup:
+def _left(session: Session[Vote], now: float) -> float:
+    """By the minute, and towards the end by ten seconds."""
+    step = 60 if session.game.deadline - now > 60 else 10
+    return boards.time_left(session, now, step)
+
+
+def _ballot(_: Texts, game: Vote, seconds: float) -> Markup:
     question = _(
         "Which shall be line {number}? You have {time}.",
         number=len(game.lines) + 1,
-        time=boards.duration(_, game.seconds),
+        time=duration(_, seconds),
     )
     candidates = [
         spaced(

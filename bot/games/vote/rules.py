@@ -12,6 +12,8 @@ PROPOSALS = 4
 VOTERS = 1000
 # So many rounds in a row with nobody taking part end the game.
 SILENT_ROUNDS = 2
+# A line that is proposed late is on the board for this long all the same.
+PROPOSAL_SECONDS = 15
 CALMEST, WILDEST = 1, 5
 
 
@@ -38,6 +40,10 @@ class Vote(LineGame):
         return self.job_count
 
     @property
+    def news(self) -> tuple[int, int]:
+        return self.scene, len(self.candidates)
+
+    @property
     def poems(self) -> list[tuple[Line, ...]]:
         return super().poems if self.anyone_played else []
 
@@ -55,7 +61,7 @@ class Vote(LineGame):
             case Pick():
                 return self._vote(event)
             case Write():
-                return self._propose(event)
+                return self._propose(event, now)
             case Steer():
                 return self._steer(event.direction)
             case Advance():
@@ -69,7 +75,7 @@ class Vote(LineGame):
             raise Refused(N_("A round takes up to {most} votes."), most=VOTERS)
         return self._with(votes=self.votes | {pick.by.id: pick.index}, anyone_played=True)
 
-    def _propose(self, write: Write) -> Self:
+    def _propose(self, write: Write, now: float) -> Self:
         proposers = [line.author.id for line in self.candidates if line.author]
         if self.job:
             raise Refused(N_("The next round is about to begin. Send your line again then."))
@@ -80,7 +86,10 @@ class Vote(LineGame):
         if len(proposers) >= PROPOSALS:
             raise Refused(N_("This round is full. Keep your line for the next."))
         line = Line(text=write.text, author=write.by)
-        return self._with(candidates=(*self.candidates, line), anyone_played=True)
+        deadline = max(self.deadline, now + min(PROPOSAL_SECONDS, self.seconds))
+        return self._with(
+            candidates=(*self.candidates, line), anyone_played=True, deadline=deadline
+        )
 
     def _steer(self, direction: int) -> Self:
         if self.wildness is None:

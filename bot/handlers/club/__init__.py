@@ -1,0 +1,1 @@
+"""Running a club: its schedules and themes, its channel, and its anthology."""

@@ -1,0 +1,1 @@
+"""An anthology as a book: `contents` is what it holds, and `html` and `text` set it."""
