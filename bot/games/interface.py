@@ -76,7 +76,9 @@ class GameType(ABC, Generic[G]):
         return {"seconds": self._time(own, "time", usual)}
 
     def _time(self, own: Options, name: str, usual: float) -> float:
-        seconds = read_seconds(own[name], self.time_unit) if name in own else usual
+        if name not in own:
+            return usual
+        seconds = read_seconds(own[name], self.time_unit)
         if seconds and 1 <= seconds <= self.most_seconds:
             return seconds
         if self.most_seconds == DAY:

@@ -20,7 +20,8 @@ def bench(
     parts: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PART", help="poems, steps, search, cold-start, chats, fairness or workers."
+            metavar="PART",
+            help="poems, steps, search, cold-start, chats, clubs, fairness or workers.",
         ),
     ] = None,
     rounds: Annotated[

@@ -115,3 +115,23 @@ def test_a_members_commands_are_limited_but_not_their_moves():
 def test_a_tally_starts_over_each_minute():
     tally = MinuteCounter(iter([0, 1, 2, 59, 60]).__next__)
     assert [tally.add(key) for key in "abaa"] == [1, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "chat"), [("channel_post", "channel"), ("guest_message", "group")]
+)
+def test_bans_and_the_allow_list_hold_in_channels_and_for_guests(kind, chat):
+    def lets_in(allowed=(), banned=()):
+        settings = BotSettings.model_construct(lingxi_allowed=frozenset(allowed))
+        bans = MagicMock(ids=set(banned))
+        admission = Admission(settings, "lingxi_bot", bans, MagicMock(), None, COMMANDS, ROUTES, {})
+        where = {"id": -5, "type": chat}
+        message = {"message_id": 1, "date": 1, "chat": where, "sender_chat": where, "text": "/poem"}
+        return admission.lets_in(Update.de_json({"update_id": 1, kind: message}))
+
+    assert [lets_in(), lets_in([-5]), lets_in([1]), lets_in(banned=[-5])] == [
+        True,
+        True,
+        False,
+        False,
+    ]

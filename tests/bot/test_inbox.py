@@ -55,7 +55,7 @@ def routed(store, handler, answer=lambda: None):
 
     messages = Mock(on_private_other=handler)
     router = Router(
-        messages, None, None, Mock(), None, Mock(report=report), refusals, Retention(store, 0)
+        messages, None, None, Mock(), Mock(report=report), refusals, Retention(store, 0)
     )
     return inbox_of(store, router.handle, refusals), errors
 

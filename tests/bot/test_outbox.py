@@ -81,14 +81,47 @@ def test_progress_leaves_room_for_a_finished_poem():
     assert rate.next_time(Priority.RESULT) == 104
 
 
-def test_a_group_gets_twenty_a_minute_answers_fifteen_and_progress_ten():
+def test_a_group_gets_twenty_a_minute_and_answers_fifteen():
     rate = ChatRate(Rates(), is_group=True)
     for second in range(100, 120):
         assert rate.next_time(Priority.RESULT) <= second
-        assert second < 110 or rate.next_time(Priority.PROGRESS) >= 160
         assert (rate.next_time(Priority.ANSWER) <= second) == (second < 115)
         rate.note_call(second)
     assert rate.next_time(Priority.RESULT) == 160
+
+
+@pytest.mark.parametrize(("burst", "longest"), [(1, 6), (10, 9)])
+def test_counts_are_spread_over_the_minute_and_leave_room_for_proposals(burst, longest):
+    rate, now = ChatRate(Rates(), is_group=True), burst
+    for second in range(1, burst + 1):
+        rate.note_call(second)
+    for _ in range(40):
+        earlier, now = now, rate.next_time(Priority.PROGRESS)
+        assert 6 <= round(now - earlier, 6) <= longest
+        rate.note_call(now)
+        assert rate.next_time(Priority.RESULT) <= now
+
+
+async def test_an_answer_that_the_rate_holds_shows_as_typing(telegram, open_outbox):
+    outbox, member = open_outbox(Rates(1000, 2, 1000)), telegram.group().join()
+    for text in "一二三":
+        outbox.send(Place(chat=member.id), View(text))
+    await asyncio.to_thread(telegram.wait_until, lambda: member.action)
+    assert (texts(member), outbox.delay_in(member.id) > 30) == (["一", "二"], True)
+
+
+@pytest.mark.parametrize("method", ["sendMessage", "editMessageText"])
+@pytest.mark.parametrize("applied", [True, False])
+async def test_a_post_comes_once_though_a_call_is_cut_off(telegram, open_outbox, method, applied):
+    outbox, chat, kept = open_outbox(), telegram.private_chat(), []
+    telegram.cut(method, applied=applied)
+
+    async def keep(slot):
+        kept.append(slot.id)
+
+    assert await outbox.show_once(Slot(Place(chat=chat.id)), View("…"), View("诗"), keep)
+    assert await outbox.show_once(Slot(Place(chat=chat.id), *kept), View("…"), View("诗"), keep)
+    assert texts(chat) == ["…"] * (applied and method == "sendMessage") + ["诗"]
 
 
 async def test_a_flood_stays_within_telegrams_rates(telegram, open_outbox):

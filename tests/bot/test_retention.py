@@ -4,6 +4,7 @@ import time
 import pytest
 from redis.asyncio import Redis
 
+from bot.domain.club import Rhythm, Schedule
 from bot.domain.records import Preferences
 from bot.runtime.background import cancel
 from bot.storage import retention as module
@@ -103,3 +104,10 @@ def test_the_bot_notes_a_chat_and_forget_leaves_no_trace_of_it(server):
         question = answer_to(chat, "/forget")
         after_press(chat, question, question.keyboard[0][0]["text"])
         assert not client.keys("*:retention:active")
+
+
+async def test_a_running_schedule_keeps_its_chat(store):
+    schedule = Schedule(at="08:00", since=0, set_by=PERSON, language="en")
+    await store.chat(GROUP).change_club(lambda club: club.with_schedule(Rhythm.DAILY, schedule))
+    await pass_minutes(store, 0)
+    assert await pass_minutes(store, 2 * DAY) == {GROUP}

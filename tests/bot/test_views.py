@@ -1,5 +1,7 @@
 """Views at their largest, read by the stand-in's strict parser of Telegram's HTML."""
 
+from datetime import UTC
+
 import pytest
 from markupsafe import escape
 
@@ -172,7 +174,11 @@ def test_a_new_style_on_the_card_is_offered_in_the_readers_words(language, label
 def test_an_export_claims_no_line_whose_author_was_not_recorded():
     old = draft().model_copy(update={"revised": 2})
     edited = old.edited(old.manuscript.replaced(1, "新", "machine"))
-    text = saved.poems_file(_, {"": [StoredPoem(id=1, owner=1, draft=edited)]}).decode()
+    text = (
+        saved.export_view(_, [StoredPoem(id=1, owner=1, draft=edited)], [], UTC)
+        .document[1]
+        .decode()
+    )
     assert "\n新 ◆\n风先过了河\n" in text
 
 

@@ -13,9 +13,9 @@ NO_HURRY = "time=1h"
 
 
 @contextmanager
-def bot_apart(redis, standin, **settings):
+def bot_apart(redis, standin, process=BotProcess, **settings):
     """A bot of its own on the shared Redis and worker: any other would resume its games."""
-    with standin.apart(), BotProcess(REDIS_URL=redis.url, **standin.env, **settings) as bot:
+    with standin.apart(), process(REDIS_URL=redis.url, **standin.env, **settings) as bot:
         yield standin, bot
 
 
@@ -45,7 +45,7 @@ def admin_beside(seat, name="群主", **standing):
 
 
 def is_board(message):
-    return message.button("收笔") or message.button("截稿")
+    return message.button("收笔") or message.button("交诗")
 
 
 def start(seat, text):
@@ -84,12 +84,21 @@ def hand_in(seat, board, poem):
     return private, private.wait_for()
 
 
-def poll_in(seat):
-    return seat.wait_for(lambda message: message.poll, old=True)
+def ballot_in(seat):
+    """A contest's board, once it takes votes."""
+    return seat.wait_for(lambda message: "人投票" in message.text and message.keyboard, old=True)
 
 
-def option_of(poll, opening):
-    return next(n for n, option in enumerate(poll.poll["options"]) if opening in option["text"])
+def number_of(ballot, opening):
+    return re.search(rf"(\d+) 号.*\n{re.escape(opening)}", ballot.text)[1]
+
+
+def vote_for(seat, ballot, opening):
+    return seat.press(ballot, number_of(ballot, opening)).text
+
+
+def anthology(seat, period=""):
+    return told(seat, f"/anthology {period} txt").document.content.decode("utf-8-sig")
 
 
 def stored_sessions(redis, telegram, seat):

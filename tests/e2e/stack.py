@@ -27,6 +27,8 @@ ONE_THREAD = {"OMP_NUM_THREADS": 1}
 class BotProcess:
     """Keywords are settings. It runs in an empty folder, so that no .env reaches it."""
 
+    program = (BOT,)
+
     def __init__(self, **settings):
         assert "TELEGRAM_API_URL" in settings or "TELEGRAM_BOT_TOKEN" not in settings
         self._folder = tempfile.TemporaryDirectory(prefix="lingxi-bot-", dir="/tmp")
@@ -56,7 +58,7 @@ class BotProcess:
     def launch(self):
         with (self.folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
-                [BOT],
+                self.program,
                 cwd=self.folder,
                 env=self._env,
                 stdin=subprocess.DEVNULL,

@@ -50,16 +50,13 @@ def test_stickers_and_photos_get_a_hint(chat):
     assert ["只看得懂文字" in message.text for message in silence_after(chat)] == [True, True]
 
 
-def test_edits_channel_posts_and_forwards_start_no_job(telegram, chat):
+def test_edits_and_forwards_start_no_job(telegram, chat):
     greeting = chat.send("谢谢")
     edited = greeting.raw | {"text": "/poem 渡口", "edit_date": greeting.raw["date"]}
     chat.edit(greeting, "/poem 渡口")
     telegram.push_update("edited_message", edited)
-    channel = telegram.group(kind="channel").join()
-    channel.send("/poem 渡口")
     chat.forward("/poem 渡口")
     assert ["转发" in message.text for message in silence_after(chat)] == [False, True]
-    assert channel.bot_messages == []
 
 
 def test_a_forwarded_text_can_be_continued(chat):

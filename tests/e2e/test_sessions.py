@@ -11,7 +11,9 @@ from lingxi_core.text.rhyme import sound_class
 from tests.e2e.games import (
     NO_HURRY,
     admin_beside,
+    anthology,
     ballot,
+    ballot_in,
     board_with,
     bot_apart,
     candidates,
@@ -19,14 +21,13 @@ from tests.e2e.games import (
     hand_in,
     is_board,
     members,
-    option_of,
-    poll_in,
     reply_to,
     result,
     signed_lines,
     start,
     stored_sessions,
     told,
+    vote_for,
 )
 from tests.e2e.stack import UNHURRIED, after_press, answer_to, ask, footer, paused
 from tests.services import wait_until
@@ -40,10 +41,6 @@ STONE = "石阶一级级走进水中\n我数到第七级\n天就黑了"
 def shared(redis, worker):
     with bot_apart(redis, StandIn(rates=None, query_seconds=300), **UNHURRIED) as stack:
         yield stack
-
-
-def anthology(seat):
-    return told(seat, "/anthology").document.content.decode("utf-8-sig")
 
 
 # Relay
@@ -190,138 +187,26 @@ def test_a_game_starts_from_the_menu(telegram):
     board_with(guest, "联句 · 旧书店 (0/4)")
 
 
-# Contest
-
-
-def test_a_contest_from_the_link_to_the_scores(telegram):
-    host, guest, voter = members(telegram, 3)
-    board = start(host, f"/contest 渡口 {NO_HURRY}")
-    hand_in(host, board, "初稿一行\n初稿两行")
-    hand_in(host, board, f"《渡口》\n{FERRY}")
-    private, answer = hand_in(guest, board, "只有一行")
-    assert "至少要两行" in answer.text
-    answer_to(private, STONE)
-    reply_to(voter, voter.reply(board, "我也来一句"), "私下")
-    host.press(board_with(host, "已交 2/11 首"), "截稿")
-
-    poll = poll_in(host)
-    sheet = host.wait_for("1 号\n", old=True)
-    assert len(poll.poll["options"]) == 3
-    assert "渡船停在雾里\n没有人解开缆绳\n" in sheet.text + "\n"
-    assert not re.search("(?m)[，。！？]$|初稿|《渡口》| — ", sheet.text)
-    assert "已经截稿" in voter.follow(board.button("交诗")["url"]).wait_for().text
-    for seat, opening in ((host, "石阶"), (voter, "石阶"), (guest, "渡船")):
-        seat.vote(poll, option_of(poll, opening))
-    command(host, "/done")
-
-    reveal = result(host)
-    (machine,) = {0, 1, 2} - {option_of(poll, "石阶"), option_of(poll, "渡船")}
-    assert f"乙 夺魁！\n\n{STONE}" in reveal.text
-    assert f"{machine + 1} 号是我写的" in reveal.text
-    assert host.refresh(poll).poll["is_closed"]
-    assert told(voter, "/scores").text.split("\n")[2:] == [
-        "1. 乙 1 场 1 胜 · 2 票",
-        "2. 甲 1 场 0 胜 · 1 票",
-        "3. 灵犀 🤖 1 场 0 胜 · 0 票",
-    ]
-    assert FERRY in anthology(host)
-
-
-def test_eleven_long_entries_fit_and_a_twelfth_is_told(telegram):
-    *entrants, late = members(telegram, 12)
-    host = entrants[0]
-    board = start(host, f"/contest 渡口 {NO_HURRY}")
-    for seat in entrants:
-        hand_in(seat, board, "\n".join([seat.user["first_name"] + "𠮷" * 29] * 16))
-    assert "名额已经满了" in late.follow(board.button("交诗")["url"]).wait_for().text
-    command(host, "/done")
-    poll = poll_in(host)
-    assert len(poll.poll["options"]) == 12
-    assert sum(m.text.count("𠮷" * 29) for m in host.bot_messages) == 11 * 16
-    told(host, "/cancel")
-    telegram.wait_until(lambda: host.refresh(poll).poll["is_closed"])
-    told(host, "/scores", "还没办过")
-
-
-def test_an_entry_is_awaited_through_commands_presses_and_questions(telegram, redis):
-    host, guest = members(telegram)
-    board = start(host, f"/contest 渡口 {NO_HURRY}")
-    private = guest.follow(board.button("交诗")["url"])
-    private.wait_for("分好行")
-    answer_to(private, "/help")
-    after_press(private, answer_to(private, "/language"), "中文")
-    assert "分好行" not in answer_to(private, "/q 7").text
-    answer_to(private, "/acrostic")
-    assert answer_to(private, "/cancel").text == "已取消。"
-    assert "分好行" in answer_to(private, "只有一行").text
-    private.send(STONE)
-    private.wait_for("天就黑了")
-    (session,) = stored_sessions(redis, telegram, host)
-    assert [entry["lines"] for entry in session["game"]["entries"]] == [STONE.split()]
-    assert "没有要取消" in answer_to(private, "/cancel").text
-
-
-def test_an_entry_is_not_awaited_once_cancelled_or_closed(telegram):
-    host, guest = members(telegram)
-    link = start(host, f"/contest 渡口 {NO_HURRY}").button("交诗")["url"]
-    quitter, late = chats = [host.follow(link), guest.follow(link)]
-    for private in chats:
-        private.wait_for("分好行")
-    assert answer_to(quitter, "/cancel").text == "已取消。"
-    assert ask(quitter, "雪夜 lines=2").text.startswith("雪夜")
-    told(host, "/cancel", "取消了")
-    assert ask(late, "雪夜 lines=2").text.startswith("雪夜")
-    assert answer_to(late, STONE).text == "这场诗会已经截稿了。"
-
-
-def test_a_contests_link_is_for_its_group(telegram):
-    host, _guest = members(telegram)
-    link = start(host, f"/contest 渡口 {NO_HURRY}").button("交诗")["url"]
-    assert "截稿" in host.follow(link[:-4]).wait_for().text
-    assert "成员" in host.group.join("过客", status="left").follow(link).wait_for().text
-
-
-def test_a_deleted_poll_keeps_its_votes(shared, redis):
-    telegram, _bot = shared
-    host, guest = members(telegram)
-    hand_in(guest, start(host, f"/contest 渡口 {NO_HURRY}"), STONE)
-    command(host, "/done")
-    poll = poll_in(host)
-    host.wait_for(lambda message: message.button("揭晓"))
-    host.vote(poll, option_of(poll, "石阶"))
-
-    def is_counted():
-        (session,) = stored_sessions(redis, telegram, host)
-        return any(entry["votes"] for entry in session["game"]["entries"])
-
-    wait_until(is_counted, "the vote to be stored")
-    host.delete(poll)
-    command(host, "/done")
-    assert "乙 夺魁" in result(host).text
-
-
-def test_a_group_that_forbids_polls_is_told_and_keeps_the_poems(telegram):
-    host, guest = members(telegram)
-    hand_in(guest, start(host, f"/contest 渡口 {NO_HURRY}"), STONE)
-    telegram.fail("sendPoll", 400, "Bad Request: not enough rights to send polls", chat=host)
-    command(host, "/done")
-    host.wait_for("允许我")
-    result(host)
-    assert STONE in anthology(host)
-
-
 # In any game
 
 
 def test_a_game_goes_on_when_the_model_cannot(telegram):
     host, guest = members(telegram)
-    too_much = "\n".join(["鸢，" * 30] * 31)
-    command(host, f"/vote 渡口 lines=32 {NO_HURRY}\n{too_much}")
-    board = ballot(host, 32)
-    assert (candidates(board), "写不" in board.text) == ([], True)
+    command(host, f"/vote 渡口 lines=2 length=5 keywords=远方河流,河流远方,月光远方 {NO_HURRY}")
+    board = ballot(host, 1)
+    assert (candidates(board), "放不" in board.text) == ([], True)
     guest.reply(board, "船还没有来")
     host.press(board_with(host, "1. 船还没有来"), "开票")
-    assert signed_lines(result(host))[-1] == ("船还没有来", "乙")
+    assert signed_lines(ballot(host, 2)) == [("船还没有来", "乙")]
+
+
+def test_a_relay_too_long_for_the_model_is_still_answered(telegram):
+    host, _guest = members(telegram)
+    long = [f"{'一二三四五六'[n % 6]}只" + "鸢鹭鸥鹤，" * 11 for n in range(31)]
+    command(host, "/relay 渡口 lines=32\n" + "\n".join(long))
+    lines = signed_lines(result(host))
+    assert [text for text, _ in lines[:31]] == long
+    assert lines[31][1] == "灵犀"
 
 
 @pytest.mark.parametrize("game", ["relay", "vote", "contest"])
@@ -371,7 +256,7 @@ def test_each_topic_has_its_own_game_up_to_the_groups_cap(telegram):
     assert "(0/12)" in topics[0].refresh(boards[0]).text
     hand_in(member, start(topics[most], f"/contest 渡口 {NO_HURRY}"), STONE)
     command(topics[most], "/done")
-    assert poll_in(topics[most]).topic == topics[most].topic
+    assert ballot_in(topics[most]).topic == topics[most].topic
     assert member.bot_messages == []
 
 
@@ -417,17 +302,17 @@ def test_an_edit_that_is_overtaken_by_the_migration_leaves_one_board(shared):
     assert len(host.bot_messages) == 1
 
 
-def test_a_poll_the_scores_and_the_anthology_follow_to_the_supergroup(telegram):
+def test_a_ballot_the_scores_and_the_anthology_follow_to_the_supergroup(telegram):
     host, guest = members(telegram, kind="group")
     for poem, migrates in ((FERRY, False), (STONE, True)):
         hand_in(guest, start(host, f"/contest 渡口 {NO_HURRY}"), poem)
         command(host, "/done")
         host.wait_for(lambda message: message.button("揭晓"))
         if migrates:
+            host.wait_for("已挪到下面")
             host.migrate()
         board = host.wait_for(lambda message: message.button("揭晓"), old=True)
-        poll = poll_in(host)
-        host.vote(poll, option_of(poll, poem[:2]))
+        vote_for(host, board, poem[:2])
         host.press(board, "揭晓")
         host.wait_for("夺魁")
     assert "乙 2 场 2 胜" in told(host, "/scores").text
@@ -483,10 +368,8 @@ def test_members_text_and_names_stay_text(telegram):
     assert (poem.styled("bold"), signed_lines(poem)[0]) == ([title], (line, name))
     hand_in(host, start(host, f"/contest {title} {NO_HURRY}"), f"{line}\n{line}")
     command(host, "/done")
-    poll = poll_in(host)
-    assert title in poll.poll["question"]
-    host.wait_for(lambda message: message.button("揭晓"))
-    host.vote(poll, option_of(poll, "<u>"))
+    assert title in ballot_in(host).text
+    vote_for(host.group.join(), ballot_in(host), "</i><u>")
     command(host, "/done")
     assert f"{name} 夺魁！\n\n{line}" in host.wait_for("夺魁").text
     assert name in told(host, "/scores").styled("bold")
@@ -540,4 +423,4 @@ def test_admins_can_lock_a_groups_settings(telegram):
     assert "q=0.3" in footer(ask(member, "/poem@lingxi_bot 雪夜 lines=2 q=0.3"))
     told(admin, "/settings 解锁")
     told(member, "/q 0.6", "0.6")
-    assert re.findall("《(.*)》\n", anthology(member)) == ["渡口", "雪夜"]
+    told(member, "/anthology", "还没有诗")

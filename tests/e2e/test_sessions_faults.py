@@ -7,15 +7,16 @@ import pytest
 from tests.e2e.games import (
     NO_HURRY,
     admin_beside,
+    anthology,
     ballot,
+    ballot_in,
     board_with,
     bot_apart,
     candidates,
     command,
     hand_in,
     members,
-    option_of,
-    poll_in,
+    number_of,
     result,
     signed_lines,
     start,
@@ -48,13 +49,19 @@ def test_fifty_votes_at_once_all_count_and_make_few_edits(telegram):
     assert candidates(board)[2] in result(host).text
 
 
+def test_a_board_counts_down(telegram):
+    (host,) = members(telegram, 1)
+    command(host, "/vote 渡口 time=21s")
+    assert "21 秒" in ballot(host, 1).text
+    assert "第 1 行" in host.wait_for("限时 20 秒").text
+
+
 def test_a_deleted_board_comes_back(shared):
     telegram, _bot = shared
     host, guest = members(telegram)
     command(host, f"/vote 渡口 {NO_HURRY}")
     board = ballot(host, 1)
     admin_beside(host).delete(board)
-    # A proposal is a small change, whose edit gets no second try of its own.
     command(guest, "/line 船还没有来")
     again = board_with(guest, "5. 船还没有来")
     assert candidates(again)[:4] == candidates(board)
@@ -73,23 +80,21 @@ def test_every_game_and_its_timer_go_on_after_a_kill(shared, redis, worker):
     relay = start(writer, "/relay 渡口")
     hand_in(poet, start(judge, f"/contest 渡口 {NO_HURRY}"), "石阶走进水中\n天就黑了")
     command(judge, "/done")
-    first, poll = ballot(voter, 1), poll_in(judge)
+    first, poll = ballot(voter, 1), ballot_in(judge)
     voter.press(first, "4")
 
     def is_stored():
         (vote,), (contest,), (chain,) = (
             stored_sessions(redis, telegram, seat) for seat in (voter, judge, writer)
         )
-        return (
-            vote["board"] and chain["board"] and contest["game"]["poll"] and chain["game"]["wish"]
-        )
+        return vote["board"] and chain["board"] and contest["edition"] and chain["game"]["wish"]
 
     with paused(worker):
         writer.reply(relay, "船还没有来")
         wait_until(is_stored, "the games to be stored")
         bot.stop(signal.SIGKILL)
     latecomer.press(first, "4", wait=False)
-    judge.vote(poll, option_of(poll, "石阶"))
+    judge.press(poll, number_of(poll, "石阶"), wait=False)
     for seat in (voter, judge):
         wind_clock(redis, telegram, seat)
     bot.start()
@@ -98,7 +103,7 @@ def test_every_game_and_its_timer_go_on_after_a_kill(shared, redis, worker):
     assert (second.id, signed_lines(second)) == (first.id, [(candidates(first)[3], "灵犀")])
     assert telegram.wait_until(lambda: latecomer.toasts)
     assert "乙 夺魁" in result(judge).text
-    assert sum(bool(message.poll) for message in judge.bot_messages) == 1
+    assert len(judge.bot_messages) == 3
     assert board_with(writer, "(2/12)").id == relay.id
     assert "Traceback" not in bot.log
 
@@ -110,5 +115,4 @@ def test_a_game_ends_and_is_kept_when_the_bot_is_removed(shared, redis):
     host.set_bot_status("kicked")
     wait_until(lambda: not stored_sessions(redis, telegram, host), "the session to be dropped")
     host.set_bot_status("member")
-    command(host, "/anthology")
-    assert "船还没有来" in host.wait_for(lambda m: m.document).document.content.decode()
+    assert "船还没有来" in anthology(host)

@@ -1,5 +1,7 @@
 """Each game, played in Chromium by the members of the playground's group."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -80,8 +82,8 @@ def contest(player):
     player.sees("收到")
     player.be("梅")
     player.tap("截稿")
-    player.sees("内揭晓")
-    player.page.locator(".poll button", has_text="井还在原处").click()
+    player.tap(re.search(r"(\d) 号\n井还在原处", player.sees("内揭晓").inner_text())[1])
+    player.sees("已有 1 人投票")
     player.tap("揭晓")
     player.sees("菊 夺魁")
 

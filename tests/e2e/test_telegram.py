@@ -24,8 +24,9 @@ def test_where_media_is_forbidden_words_come_instead(shared):
     poem = poem_in(member)
     member.press(poem, "卡片")
     assert verses(poem)[0] in member.wait_for("不能发图片").text
+    command(member, "/submit 船还没有来\n雾已经散了")
     command(member, "/anthology")
-    assert verses(poem)[0] in member.wait_for("不能发文件").text
+    assert "船还没有来" in member.wait_for("不能发文件").text
     command(member, "/lattice 渡口 lines=2 budget=100")
     assert "不能发图片" in member.wait_for(lambda message: message.button("就要这首")).text
 

@@ -27,8 +27,8 @@ def vote(size=4):
     return Vote(host=HOST, seconds=SECONDS, size=size, wildness=3).begun(0)
 
 
-def contest(draw=1):
-    return Contest(host=HOST, seconds=SECONDS, draw=draw).begun(0)
+def contest(draw=1, **terms):
+    return Contest(host=HOST, seconds=SECONDS, draw=draw, **terms).begun(0)
 
 
 def answer(game):
@@ -49,7 +49,6 @@ def _event(game, rng):
     by, admin = rng.choice(MEMBERS[: 14 if isinstance(game, Contest) else 6]), rng.random() < 0.3
     lag = rng.random() < 0.15
     serial = game.latest.serial if isinstance(game, Relay) and game.latest else 0
-    votes = tuple(rng.randrange(3) for _ in getattr(game, "entries", ()))
     weighted = [
         (30 if game.job else 0, game.job and answer(game)),
         (1, e.ModelAnswer(game.job_count - 1, ("迟到",))),
@@ -61,8 +60,7 @@ def _event(game, rng):
         (30 * isinstance(game, Contest), e.HandIn(by, ("甲", "", "乙", "丙")[: rng.randint(3, 4)])),
         (4, e.TakeBack(by, admin, serial - lag)),
         (4, e.Advance(by, admin, game.scene - lag)),
-        (6, e.Polled("poll", 1)),
-        (6, e.Counted(votes, last=rng.random() < 0.3)),
+        *(_contest_events(game, by, admin, rng) if isinstance(game, Contest) else ()),
         (3, e.Tick()),
         (1, e.Moved()),
         (1, e.Forget(by.id)),
@@ -72,6 +70,18 @@ def _event(game, rng):
     ]
     weights, events = zip(*weighted, strict=True)
     return rng.choices(events, weights)[0]
+
+
+def _contest_events(game, by, admin, rng):
+    keys = [game.key_of(entry) for entry in game.entries] or ["none"]
+    index = rng.randrange(len(keys))
+    return [
+        (30 * game.is_drawn, e.Pick(by, 0, index)),
+        (3, e.Unpick(by, index)),
+        (3, e.Hold(by)),
+        (1, e.Retract(by)),
+        (4, e.Strike(by, admin, keys[index], rng.random() < 0.6)),
+    ]
 
 
 def _play(game, rng):

@@ -57,7 +57,7 @@ def test_an_ended_game_takes_no_move_and_wants_nothing(steps):
 @SEEDED
 @given(ANY_GAME)
 def test_only_the_host_and_admins_lead(steps):
-    for before, order, _now, _after in allowed(steps, e.Finish | e.Cancel | e.Advance):
+    for before, order, _now, _after in allowed(steps, e.Finish | e.Cancel | e.Advance | e.Strike):
         assert order.admin or order.by == before.host
 
 
@@ -74,4 +74,6 @@ def test_an_answer_to_an_earlier_job_is_ignored(steps):
 def test_nothing_names_a_forgotten_member(steps):
     for _before, forget, _now, after in allowed(steps, e.Forget):
         assert f'"m{forget.member}"' not in after.model_dump_json()
-        assert forget.member not in getattr(after, "votes", {})
+        assert forget.member not in {
+            who for name in ("votes", "ballots", "held") for who in getattr(after, name, {})
+        }

@@ -7,16 +7,16 @@ from markupsafe import escape
 from bot.domain.authors import Author
 from bot.domain.place import Place
 from bot.domain.scores import Score, Scores
-from bot.games import entries, inputs
-from bot.games.contest.rules import Entry
-from bot.games.contest.views import sheets
+from bot.games import inputs
+from bot.games.contest import entries, pages
+from bot.games.contest.rules import Entry, Stage
 from bot.games.jobs import request_for
 from bot.games.registry import GAMES, read_session
 from bot.games.rules import Ending, JobSpec, Line
 from bot.games.session import Session
 from bot.i18n import LANGUAGES, SIMPLIFIED, Texts
 from bot.playground.text import message_text
-from bot.views.anthology import scores_view
+from bot.views.scores import scores_view
 from lingxi_core import InputError, Request
 from tests.bot.games.plays import SEEDED, allowed, contest, plays, relay, vote
 
@@ -71,19 +71,28 @@ def test_every_state_has_a_board_and_every_job_a_request(steps):
 def test_the_largest_games_fit_in_their_messages(language):
     author = Author(id=1, name="𠮷" * inputs.NAME_CHARS, hinted=True)
     line = Line(text="长" * 60, author=author)
-    entry = Entry(lines=("𠮷" * 30,) * 16, author=author, votes=10**6)
+    entry = Entry(lines=("𠮷" * 49,) * 10, title="𠮷" * 40, author=author, votes=10**6)
+    drawn = {"entries": (entry,) * 101, "stage": Stage.VOTING, "as_typed": True}
     ballot = {"candidates": (Line(text="长" * 60, author=author),) * 8, "votes": {1: 0}}
     games = [
         relay(32).model_copy(update={"lines": (line,) * 31, "hints": ("长" * 30,) * 3}),
-        contest().model_copy(update={"entries": (entry,) * 12}),
+        contest().changed(**drawn),
     ]
     plain = Line(text="长" * 60, author=author.model_copy(update={"hinted": False}))
     games.append(vote(32).model_copy(update=ballot | {"lines": (plain,) * 31, "job": None}))
     sessions = [session_of(game, "𠮷" * 40, language) for game in games]
+    won = (entry, *[entry.changed(votes=10**5)] * 100)
+    ended = [
+        session_of(games[1].changed(entries=each, ending=Ending.FINISHED), "𠮷" * 40, language)
+        for each in (games[1].entries, won)
+    ]
     views = [
         *(board_view(session, "bot", 0) for session in sessions),
         *map(result_view, sessions[:2]),
-        *sheets(sessions[1]),
+        pages.ballot_page(Texts(language), sessions[1], 2, 0, 0),
+        pages.host_page(Texts(language), sessions[1], 0),
+        *(GAMES["contest"].publication(ended[0])),
+        *map(result_view, ended),
         scores_view(Texts(language), Scores(rows=(Score(author=author),) * 500)),
     ]
     assert all(map(as_sent, views))
@@ -145,17 +154,36 @@ def test_a_chats_own_rhyme_settings_come_before_the_relays(options, scheme):
     ],
 )
 def test_times_as_people_type_them(typed, seconds):
-    setup = inputs.read_setup(typed, usual=1800, unit=60)
-    assert (setup.options["title"], setup.seconds) == ("渡口", seconds)
+    setup = GAMES["relay"].read_setup(typed)
+    assert (setup.options["title"], setup.terms["seconds"]) == ("渡口", seconds)
 
 
 @pytest.mark.parametrize("typed", ["0", "25h", "soon", "", "-1", "5x", "9" * 99])
 def test_a_bad_time_is_explained(typed):
     with pytest.raises(InputError, match="1 second to 24 hours"):
-        inputs.read_setup(f"渡口 time={typed}", usual=1, unit=1)
+        GAMES["vote"].read_setup(f"渡口 time={typed}")
 
 
-@pytest.mark.parametrize("head", ["", "渡口\n", "《别的题目》\r\n\r\n", "\n 渡口 \n"])
-def test_an_entrys_title_is_left_out(head):
-    lines = inputs.read_entry(f"{head}《诗经》里的雨\r\n\r\n\r\n　落在渡口\n", "渡口")
-    assert lines == ("《诗经》里的雨", "", "落在渡口")
+@pytest.mark.parametrize(
+    ("typed", "days"),
+    [("time=14d", (14, 2)), ("时限=一周 投票=3天", (7, 3)), ("時限＝12小時", (0.5, 0.5))],
+)
+def test_a_contest_lasts_up_to_two_weeks(typed, days):
+    terms = GAMES["contest"].read_setup(f"渡口 {typed}").terms
+    assert (terms["seconds"] / 86400, terms["vote_seconds"] / 86400) == days
+    with pytest.raises(InputError, match="vote takes from 1 second to 14 days"):
+        GAMES["contest"].read_setup(f"渡口 {typed} vote=15d")
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [("", ""), ("\n 渡口 \n\n", "渡口"), ("《别的》\r\n\r\n", "别的"), ("標題：雨\n", "雨")],
+)
+def test_an_entrys_title_is_kept_apart(head, title):
+    read = entries.read_entry(f"{head}《诗经》里的雨\r\n\r\n\r\n　落在渡口\n", "渡口", False)
+    assert read == (title, ("《诗经》里的雨", "", "　落在渡口"))
+
+
+@pytest.mark.parametrize("as_typed", [False, True])
+def test_a_first_line_that_equals_the_theme_is_a_line(as_typed):
+    assert entries.read_entry("渡口\n没有船", "渡口", as_typed) == ("", ("渡口", "没有船"))

@@ -82,3 +82,10 @@ def test_steering_starts_at_the_step_that_the_model_reports():
         return steered.after(e.Tick(), steered.deadline).job.wildness
 
     assert [next_job(), next_job(1), next_job(-1), next_job(1, -1)] == [None, 5, 3, None]
+
+
+def test_a_late_proposal_is_news_and_gets_time_for_votes():
+    game = opened(vote())
+    late = game.after(e.Write(GUEST, "迟来的一句"), game.deadline - 1)
+    assert (late.news != game.news, late.deadline - game.deadline) == (True, 14)
+    assert game.after(e.Pick(GUEST, 1, 0), 0).news == game.news

@@ -121,6 +121,20 @@ def test_a_poem_is_finished_inside_the_context():
     assert max(depths) <= 80
 
 
+def test_given_lines_that_overfill_the_context_are_kept_and_the_latest_are_read():
+    given, seen = ["风" * 20] * 5 + ["月光"], []
+    runner = random_table(0)
+
+    def table(tokens):
+        seen.append(tokens)
+        return runner(tokens)
+
+    poem = run(table, given=given, lines=7, context=80, raw=True).poems[0]
+    assert (verse(poem)[:6], len(verse(poem))) == (given, 7)
+    assert max(map(len, seen)) <= 80
+    assert all(IDS["月光"] in tokens for tokens in seen)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

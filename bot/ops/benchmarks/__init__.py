@@ -1,0 +1,1 @@
+"""The parts of `lingxi bench` that measure the bot."""
