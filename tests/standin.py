@@ -67,7 +67,7 @@ from bot.playground.world import BOT
 
 __all__ = ["Answer", "ApiCall", "Group", "InlineResult", "Message", "Rates", "Seat", "StandIn"]
 
-TIMEOUT = 20
+TIMEOUT = 60
 TELEGRAM_RATES = Rates()
 SUPERGROUP_IDS = -1_000_000_000_000
 # The sender of a channel's post in its discussion group.

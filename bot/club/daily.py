@@ -43,7 +43,7 @@ class DailyPoems:
             request = build_request(settings, asked)
         except InputError:
             return None
-        # Chats that ask for the same poem share one job, whose result the queue keeps for a day.
+        # Chats that ask for the same poem share one job.
         digest = hashlib.blake2b(request.model_dump_json().encode(), digest_size=12).hexdigest()
         last = await self.jobs.run(f"{self.namespace}:daily:{digest}", request, self.patience)
         if isinstance(last, Finished):

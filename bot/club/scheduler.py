@@ -17,6 +17,8 @@ from bot.storage.store import Store
 log = logging.getLogger(__name__)
 # A clock that is set wakes nobody, so it is read this often.
 TICK_SECONDS = 0.2
+# Between two rounds' starts, so that a thousand take no core from a poem that is being written.
+START_SECONDS = 0.03
 
 
 class Scheduler:
@@ -45,7 +47,7 @@ class Scheduler:
     async def _look(self, until: float) -> None:
         for chat in await self._store.scheduled_chats(until):
             try:
-                self._start(chat, await self._advance(chat))
+                await self._start(chat, await self._advance(chat))
             except OUTAGES:
                 raise
             except Exception:
@@ -60,11 +62,12 @@ class Scheduler:
 
         return await self._store.chat(chat).change_club(advance, partial(rounds.next_look, now=now))
 
-    def _start(self, chat: int, club: Club) -> None:
+    async def _start(self, chat: int, club: Club) -> None:
         for rhythm, schedule in club.schedules.items():
             if schedule.round and schedule.round.id not in self._posting_now:
                 self._posting_now.add(schedule.round.id)
                 self._tasks.start(self._post(chat, rhythm, schedule.round.id))
+                await asyncio.sleep(START_SECONDS)
 
     async def _post(self, chat: int, rhythm: Rhythm, id: int) -> None:
         try:
