@@ -56,7 +56,7 @@ def test_only_an_admin_of_both_links_them(shared):
         told(seat, "/link @shikan_one", "既是本群管理员")
     told(both, "/link @no_such_channel", "核对名字")
     told(member, "/link", "先把我设为频道管理员")
-    panel = told(both, "/link https://t.me/shikan_one", "会发表在「诗刊」")
+    panel = told(both, "/link https://t.me/shikan_one", "将发表在「诗刊」")
     assert "既是本群管理员" in here.press(panel, "每日").text
     told(member, "/unlink", "这要由管理员来")
 
@@ -69,12 +69,12 @@ def test_an_anonymous_admin_links_by_a_press_and_the_channel_can_end_it(telegram
     question = told(hidden, answer_to(owner, "/link").styled("code")[0])
     assert "管理员" in guest.press(question, "关联").text
     hidden.press(question, "关联")
-    hidden.wait_for("会发表在")
+    hidden.wait_for("将发表在")
 
     for poem in ("船还没有来\n雾已经散了", "井还在原处\n只是照不见我"):
         hand_in(guest, start(host, "/contest 渡口 time=1h"), poem)
         command(host, "/done")
-        vote_for(host, ballot_in(host), poem[:4])
+        vote_for(host, ballot_in(host), poem)
         command(host, "/done")
         host.wait_for("夺魁！")
         if "船" in poem:

@@ -59,13 +59,18 @@ def test_a_contest_from_the_link_to_the_scores(telegram):
     ballot = ballot_in(host)
     assert "渡船停在雾里\n没有人解开缆绳\n" in ballot.text
     assert not re.search("初稿|《雾》| — |甲|乙", ballot.text)
-    assert "你自己的" in vote_for(guest, ballot, "石阶")
-    for seat, opening in ((host, "石阶"), (voter, "渡船"), (voter, "石阶"), (guest, "渡船")):
+    assert "你自己的" in vote_for(guest, ballot, "石阶一级级")
+    for seat, opening in (
+        (host, "石阶一级级"),
+        (voter, "渡船停在雾里"),
+        (voter, "石阶一级级"),
+        (guest, "渡船停在雾里"),
+    ):
         assert "还可以改" in vote_for(seat, ballot, opening)
     command(host, "/done")
 
     reveal = result(host)
-    (machine,) = set("123") - {number_of(ballot, "石阶"), number_of(ballot, "渡船")}
+    (machine,) = set("123") - {number_of(ballot, "石阶一级级"), number_of(ballot, "渡船停在雾里")}
     assert f"乙 夺魁！\n\n{STONE}" in reveal.text
     assert f"{machine} 号是我写的" in reveal.text
     assert told(voter, "/scores").text.split("\n")[2:] == [

@@ -45,7 +45,7 @@ def admin(shared):
 
 def channel_of(admin):
     channel = admin.telegram.channel().join(admin, status="creator")
-    told(admin, f"/link {channel.id}", "会发表在「诗刊」")
+    told(admin, f"/link {channel.id}", "将发表在「诗刊」")
     return channel
 
 
@@ -94,7 +94,7 @@ def test_three_queued_themes_run_three_rounds_across_kills(shared, bot, admin):
         bot.set_clock(f"2031-03-{day + 4} 20:00:01")
         admin.wait_for("正在审稿", old=True)
         bot.set_clock(f"2031-03-{day + 4} 21:01")
-        vote_for(rival, ballot_in(admin), theme)
+        vote_for(rival, ballot_in(admin), f"{theme}的{STONE}")
         killed_during(bot, method, channel, f"2031-03-{day + 6} 22:00", applied)
         channel.wait_for(f"{theme}的{STONE}\n\n— 乙", old=True)
 

@@ -94,7 +94,7 @@ def test_every_game_and_its_timer_go_on_after_a_kill(shared, redis, worker):
         wait_until(is_stored, "the games to be stored")
         bot.stop(signal.SIGKILL)
     latecomer.press(first, "4", wait=False)
-    judge.press(poll, number_of(poll, "石阶"), wait=False)
+    judge.press(poll, number_of(poll, "石阶一级级"), wait=False)
     for seat in (voter, judge):
         wind_clock(redis, telegram, seat)
     bot.start()
