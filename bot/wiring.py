@@ -33,7 +33,7 @@ from bot.handlers.messages import Messages
 from bot.handlers.operating import Operating
 from bot.handlers.playing import Playing
 from bot.handlers.presses import Presses, button_table
-from bot.handlers.prompts import Prompts
+from bot.handlers.prompts import ENTRY, Prompts
 from bot.handlers.quoting import Quoting
 from bot.handlers.routes import Router
 from bot.handlers.settings import Settings
@@ -110,7 +110,7 @@ def build_router(
         "name": cards.take_name,
         "gift": giving.take_answer,
         "value": options.typed_value,
-        "entry": entering.hand_in,
+        ENTRY: entering.hand_in,
     }
     messages = Messages(
         bot, outbox, turns, prompts, games, commands, asking, starting, playing, submitting,
@@ -141,4 +141,4 @@ def build_scheduler(
         return is_let_in and chat not in bans.ids
 
     poems = DailyPoems(jobs, store.keys.namespace, settings.lingxi_job_wait)
-    return Scheduler(store, games, Posting(store, outbox, games, poems, serves))
+    return Scheduler(store, games, Posting(store, outbox, games, poems), serves)

@@ -52,15 +52,11 @@ class Posting:
     outbox: Outbox
     games: GameManager
     poems: DailyPoems
-    # Whether the bot is open to this chat, whose schedule this member has set.
-    serves: Callable[[int, int], bool]
 
     async def post(self, chat: int, rhythm: Rhythm, id: int) -> None:
         if not (due := await self._due(chat, rhythm, id)):
             return
-        if not self.serves(due.chat, due.schedule.set_by):
-            pass
-        elif not due.round.theme:
+        if not due.round.theme:
             await self._show(due, due.place, views.paused_view(due.texts, rhythm))
         elif rhythm is Rhythm.DAILY:
             await self._post_daily(due)

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import math
+from collections.abc import Callable
 from functools import partial
 
 from bot.club import rounds
 from bot.club.posting import Posting
-from bot.domain.club import Club, Rhythm
+from bot.domain.club import Club, Rhythm, State
 from bot.games.manager import GameManager
 from bot.games.rules import MOST_POEMS
 from bot.runtime.background import Background
@@ -22,7 +23,11 @@ START_SECONDS = 0.03
 
 
 class Scheduler:
-    def __init__(self, store: Store, games: GameManager, posting: Posting) -> None:
+    def __init__(
+        self, store: Store, games: GameManager, posting: Posting, serves: Callable[[int, int], bool]
+    ) -> None:
+        """`serves` says whether the bot is open to a chat, whose schedule a member has set."""
+        self._serves = serves
         self._store, self._games, self._posting = store, games, posting
         self._clock, self._tasks = games.clock, Background()
         # The ids of the rounds that are being posted.
@@ -57,6 +62,9 @@ class Scheduler:
         now, ids = self._clock.wall(), await self._store.next_id(MOST_POEMS + 1)
 
         def advance(club: Club) -> Club:
+            for rhythm, schedule in club.schedules.items():
+                if not self._serves(chat, schedule.set_by):
+                    club = club.with_schedule(rhythm, schedule.changed(state=State.OFF, round=None))
             club = rounds.advanced(club, Rhythm.WEEKLY, now, ids + 1)
             return rounds.advanced(club, Rhythm.DAILY, now, ids)
 

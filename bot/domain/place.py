@@ -44,6 +44,8 @@ class Slot:
     place: Place
     id: int | None = None
     reply_to: int | None = None
+    # Telegram has said no to its last call, so another try would be of no use.
+    is_refused: bool = False
 
     def is_same(self, other: "Slot") -> bool:
         return self is other or (self.id is not None and self.id == other.id)

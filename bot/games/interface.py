@@ -14,7 +14,7 @@ from bot.i18n import N_, Texts
 from bot.outbox.outbox import Outbox
 from bot.parsing.options import NAMES, Options
 from bot.parsing.requests import merge, titled
-from bot.parsing.times import DAY, read_seconds
+from bot.parsing.times import DAY, join_units, read_seconds
 from bot.views.poems import poem_view
 from bot.views.view import View, lines, paragraphs
 from lingxi_core import InputError, Request
@@ -63,7 +63,7 @@ class GameType(ABC, Generic[G]):
         return NAMES | {name: each.split()[0] for each in self.own_options for name in each.split()}
 
     def read_setup(self, text: str) -> Setup:
-        return self.setup_of(titled(text, self.option_names), self.usual_seconds)
+        return self.setup_of(titled(join_units(text), self.option_names), self.usual_seconds)
 
     def setup_of(self, typed: Options, usual_seconds: float) -> Setup:
         own = {name: value for name, value in typed.items() if name not in OPTIONS}

@@ -98,7 +98,8 @@ class GameLoop:
         await through_outage(self.state.clear, math.inf)
 
     async def _publish(self) -> None:
-        if link := await through_outage(self.state.link, math.inf):
+        is_announced = self.session.channel or self.session.is_scheduled
+        if is_announced and (link := await through_outage(self.state.link, math.inf)):
             channel = Place(chat=link.channel, is_channel=True)
             for number, view in enumerate(self.type.publication(self.session)):
                 await self._show_once(f"winners{number}", Slot(channel), view)

@@ -34,7 +34,8 @@ class Session(Record, Generic[G]):
     stubs: dict[str, int] = Field(default_factory=dict)
     # A schedule opened it, and no member.
     is_scheduled: bool = False
-    # As they were at its start: the chat's time zone, and the name of its channel.
+    # As they were at its start: the chat's time zone, and the name of the channel that it is
+    # published in, if an admin or the schedule has started it.
     zone: str = DEFAULT_ZONE
     channel: str = ""
     game: G

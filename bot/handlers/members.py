@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from telegram import Bot, ChatMember, ChatMemberRestricted
+from telegram.constants import ChatType
 from telegram.error import TelegramError
 
 from bot.domain.turn import Declined, Person, Press, Turn
@@ -44,12 +45,15 @@ async def as_shown(bot: Bot, turn: Turn) -> Person:
 
 
 async def _is_closed(bot: Bot, turn: Turn) -> bool:
-    """Outsiders can press the buttons in a public group, and under a channel's posts."""
+    """Outsiders can press the buttons in a public group, and under a channel's posts.
+
+    Whoever leaves a basic group keeps its messages, and it has no anonymous admins.
+    """
     try:
         chat = await bot.get_chat(turn.place.chat, read_timeout=LOOKUP_SECONDS)
     except TelegramError:
         return False
-    return not (chat.username or chat.linked_chat_id)
+    return chat.type == ChatType.SUPERGROUP and not (chat.username or chat.linked_chat_id)
 
 
 async def is_admin(bot: Bot, turn: Turn, chat: int | None = None) -> bool:

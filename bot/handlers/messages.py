@@ -79,8 +79,7 @@ class Messages:
         if not replied or not (Place.of(message).is_channel or is_bots(replied, self.bot.id)):
             return None
         if daily := daily_under(replied):
-            is_request = is_named and "\n" not in text
-            return None if is_request else partial(self.submitting.answer, poem=daily)
+            return None if is_named else partial(self.submitting.answer, poem=daily)
         handler = self._by_buttons(replied) or await self._by_tag(message, replied)
         return handler or (
             self.asking.text if poem_under(replied) and _is_follow_up(text) else None

@@ -1,6 +1,7 @@
 """The bot's open questions, and which of them a message answers."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from telegram import Message
@@ -16,8 +17,11 @@ from bot.parsing.commands import parse_command, whole
 from bot.storage.store import Store
 from bot.storage.users import ENTRY_PROMPT
 from bot.views.view import View, mention, spaced
+from lingxi_core import InputError, understand
 from lingxi_core.text.normalise import ANY_HAN
 
+# The question for a contest's poem.
+ENTRY = "entry"
 # The questions that change a poem or a setting. Telegram does not say when a reply bar is
 # dismissed, so a text that is no reply and could be a title is taken as one.
 _NEED_A_REPLY = ("line", "value")
@@ -57,6 +61,8 @@ class Prompts:
             return None
         prompt = await self.store.user(Person.author_of(message).id).prompt(place.chat)
         if not place.is_group:
+            if entry := await self._entry_replied_to(place, message):
+                return entry
             if prompt and _stands_alone(message) and not _answers_alone(prompt, text):
                 prompt = None
             return prompt or await self._awaited_entry(place, text)
@@ -64,15 +70,31 @@ class Prompts:
             return prompt if await self.outbox.tag_of(place, replied.id) == prompt.tag else None
         return None
 
+    async def _entry_replied_to(self, private: Place, message: Message) -> Prompt | None:
+        """Two contests can be waiting for one person."""
+        replied = message.reply_to_message
+        tag = await self.outbox.tag_of(private, replied.id) if replied else ()
+        if tag[:1] != (ENTRY,) or "\n" not in whole(message.text).strip():
+            return None
+        latest = await self.store.user(private.chat).prompt(ENTRY_PROMPT)
+        return latest if latest and latest.tag == tag else Prompt(question=ENTRY, args=tag[1:])
+
     async def _awaited_entry(self, private: Place, text: str) -> Prompt | None:
-        """A single line is no entry. It is told so only just after the question."""
-        prompt = await self.store.user(private.chat).prompt(ENTRY_PROMPT)
-        if prompt is None or "\n" in text:
-            return prompt
+        """A single line or a request is no entry, unless it comes just after the question."""
+        if not (prompt := await self.store.user(private.chat).prompt(ENTRY_PROMPT)):
+            return None
         loop = self.games.get(int(prompt.args[0]))
         is_fresh = self.games.clock.now() - prompt.asked < limits.PROMPT_SECONDS
+        if "\n" in text:
+            return prompt if is_fresh or not _is_request(text) else None
         is_awaited = is_fresh and loop and loop.game.takes_entries and not self.games.at(private)
         return prompt if is_awaited else None
+
+
+def _is_request(text: str) -> bool:
+    with suppress(InputError):
+        return understand(text).kind != "pasted"
+    return False
 
 
 def _stands_alone(message: Message) -> bool:

@@ -13,6 +13,7 @@ from bot.games import menu
 from bot.games.interface import Setup
 from bot.games.manager import GameManager
 from bot.games.registry import GAMES
+from bot.handlers.members import is_admin
 from bot.handlers.playing import signer
 from bot.handlers.prompts import Prompts
 from bot.handlers.writing import ASK_TITLE
@@ -74,6 +75,10 @@ class Starting:
             board=board,
             thread=turn.thread,
         )
+        # Or any member could put words of their own before the channel's readers.
+        is_anonymous = session.game.host.id == turn.place.chat
+        if session.channel and not (is_anonymous or await is_admin(self.bot, turn)):
+            session = session.changed(channel="")
         await self.orders.charge(turn, session.request.changed(given=setup.opening))
         await self.games.open(session, turn.update)
 

@@ -116,6 +116,7 @@ class ChatQueue:
             if self._will_retry(call, error):
                 return
             _log_dropped(error)
+            call.slot.is_refused = not _is_passing(error)
             delivered = False
         finally:
             self.rate.note_call(time.monotonic())
@@ -140,11 +141,14 @@ class ChatQueue:
             call.slot.id = None
             return True
         # An edit can be repeated. A send that Telegram may have posted would be posted twice.
-        is_passing = isinstance(error, NetworkError) and not isinstance(error, BadRequest)
-        if is_shut_out or (is_passing and (call.slot.id or not _may_have_arrived(error))):
+        if is_shut_out or (_is_passing(error) and (call.slot.id or not _may_have_arrived(error))):
             self.rate.hold(again_at)
             return True
         return False
+
+
+def _is_passing(error: Exception) -> bool:
+    return isinstance(error, NetworkError) and not isinstance(error, BadRequest)
 
 
 def _may_have_arrived(error: Exception) -> bool:

@@ -29,6 +29,8 @@ from bot.views.view import View, shorten
 
 log = logging.getLogger(__name__)
 _NOTED = ReactionEmoji.WRITING_HAND
+# The seconds before each try of a post that must not be lost: over three hours in all.
+_PAUSES = (0, 0, 2, 10, 60, 300, *[1800] * 6)
 
 
 class Outbox:
@@ -71,8 +73,8 @@ class Outbox:
         return self.show(Slot(place), content)
 
     async def reserve(self, slot: Slot, stub: View) -> bool:
-        """Send a line that holds a message's place. If its fate is unknown, it goes once more."""
-        return await self.show(slot, stub) or await self.show(slot, stub)
+        """Send a line that holds a message's place. If its fate is unknown, it goes again."""
+        return await self._insist(slot, stub)
 
     async def show_once(
         self, slot: Slot, stub: View, view: View, keep: Callable[[Slot], Awaitable[object]]
@@ -86,7 +88,18 @@ class Outbox:
             if not await self.reserve(slot, stub):
                 return False
             await through_outage(lambda: keep(slot), math.inf)
-        return await self.show(slot, view)
+        return await self._insist(slot, view)
+
+    async def _insist(self, slot: Slot, view: View) -> bool:
+        is_edit = slot.id is not None
+        for pause in _PAUSES:
+            await asyncio.sleep(pause)
+            if await self.show(slot, view):
+                return True
+            # The edit of a deleted message has become a send, which may have arrived.
+            if slot.is_refused or (is_edit and slot.id is None):
+                break
+        return False
 
     async def spare_turn(self) -> None:
         """Wait for this before a scheduled post, so that a thousand at once delay nobody."""
@@ -161,7 +174,7 @@ class Outbox:
             await self._store.migrate(slot.place.chat, moved.new_chat_id)
             slot.place, slot.id, slot.reply_to = Place(chat=moved.new_chat_id), None, None
             await self._put_within_total_rate(slot, content)
-        if isinstance(content, View) and content.tag and slot.id and slot.place.is_group:
+        if isinstance(content, View) and content.tag and slot.id:
             with suppress(*OUTAGES):
                 await self._store.chat(slot.place.chat).set_tag(slot.id, content.tag)
 

@@ -1,20 +1,19 @@
-"""What members write for a club: their own poems, and lists of themes."""
+"""Members' own poems, as they type them."""
 
 import re
 from collections.abc import Sequence
 
 from lingxi_core import InputError, limits
-from lingxi_core.readers import read_lines, read_title
+from lingxi_core.readers import read_lines
 from lingxi_core.text.lyrics import with_title
-from lingxi_core.text.normalise import canonical, unwrap
+from lingxi_core.text.normalise import ANY_HAN, canonical, unwrap
 
 _NAMED = re.compile(r"(《[^《》]+》|【[^【】]+】)|(?:题目|題目|标题|標題)[:：](.+)")
 _CONTACT = re.compile(
     r"https?://|tg://|www\.|[a-z\d]\.(?:com|cn|net|org|me|io|cc|top|xyz|vip)(?![a-z])|@[a-z]\w{3}"
-    r"|\d{9}|\d{3}[ -]\d{4}[ -]\d{4}",
+    r"|[a-z\d]\.[a-z]{2,}/|\d{9}|\d{3}[ -]\d{4}[ -]\d{4}",
     re.ASCII,
 )
-_NUMBERING = re.compile(r"^\s*(?:\d{1,3}\s*[.．、)）]|[-*•·])\s*")
 
 
 def read_poem(text: str, guesses_title: bool) -> tuple[str, tuple[str, ...]]:
@@ -24,8 +23,7 @@ def read_poem(text: str, guesses_title: bool) -> tuple[str, tuple[str, ...]]:
     short and stands alone above a stanza.
     """
     lines = tuple(line.rstrip() for line in read_lines(text, "text"))
-    if _CONTACT.search(canonical("\n".join(lines)).lower()):
-        raise InputError("A poem here cannot hold a link, an @name or a phone number.")
+    refuse_contacts(*lines)
     title, rest = _marked_title(lines)
     if not title and guesses_title:
         title, rest = with_title(lines)
@@ -34,17 +32,15 @@ def read_poem(text: str, guesses_title: bool) -> tuple[str, tuple[str, ...]]:
     return title, tuple(rest[1:] if not rest[0] else rest)
 
 
+def refuse_contacts(*lines: str) -> None:
+    if _CONTACT.search(canonical("\n".join(lines)).lower()):
+        raise InputError("A poem here cannot hold a link, an @name or a phone number.")
+
+
+def is_a_poem(lines: Sequence[str]) -> bool:
+    return sum(bool(ANY_HAN.search(canonical(line))) for line in lines) >= limits.MIN_LINES
+
+
 def _marked_title(lines: Sequence[str]) -> tuple[str, Sequence[str]]:
     found = _NAMED.fullmatch(lines[0].strip()) if len(lines) > 1 else None
     return (found[1] or found[2], lines[1:]) if found else ("", lines)
-
-
-def read_themes(text: str) -> list[str]:
-    """One on each line, or all on one with spaces or marks between. 《》 keep a theme whole."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    marks = "、；;/|" if len(lines) > 1 else r"、；;/|，,。\s"
-    pieces = (
-        re.findall(f"《[^《》]*》|[^《》{marks}]+", _NUMBERING.sub("", line)) for line in lines
-    )
-    words = (word for line in pieces for word in line if re.search(r"[^\W\d]", word))
-    return [read_title(_NUMBERING.sub("", word).strip().rstrip("，,。")) for word in words]

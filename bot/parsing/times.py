@@ -23,13 +23,16 @@ _UNITS = {
     )
     for name in names.split()
 }
+_SPACED = re.compile(r"([=＝:：] ?[\d.一二两兩三四五六七八九十半]+)[^\S\n]+([^\s,，;；]+)")
 _ENGLISH_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _CHINESE_DAYS = {name: day % 7 for day, name in enumerate("一二三四五六日1234567")} | {"天": 6}
 _WEEKDAY = re.compile(
     r"(?:周|星期|礼拜)([一二三四五六日天1-7])"
     r"|(?<![a-z])(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?(?![a-z/])\.?"
 )
+_ANOTHER_DAY = re.compile(r"\s*[、,和/及到至]\s*[一二三四五六日天](?![点时一二三四五六七八九十])")
 _MORNING, _LATER = "凌晨|清晨|早上|早晨|上午|早", "中午|下午|傍晚|晚上|夜里|晚"
+_NIGHT = ("晚上", "夜里", "晚")
 _TIME = re.compile(
     rf"(?:({_MORNING})|({_LATER}))?\s*(?<![\d+-])(\d{{1,2}}?)"
     r"(?:\s*(?:[:.。]|[点时]钟?)\s*(?:(\d{1,2})分?(?::00)?|(半)|整)?|(\d\d))?(?!\d)"
@@ -39,6 +42,8 @@ _FILLER = re.compile(r"每[天日]?|\b(?:at|on|every|day)\b|[,;、]")
 _DATE = re.compile(
     r"(\d{4})(?:[-/.年](\d\d?)(?!\d)(?:[-/.月](\d\d?)(?!\d)[日号]?)?)?[年月]?|(\d\d?)月份?"
 )
+# The first month of 1-3月.
+_BARE_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)(?=\s*[-~–—到至]\s*\d\d?月)")
 # The first of each is how it is stored.
 PERIODS = {
     "all": "all 全部 所有",
@@ -62,11 +67,18 @@ def read_seconds(typed: str, unit: int) -> float | None:
     return float(found[1]) * each if found and each else None
 
 
+def join_units(text: str) -> str:
+    """`time=7 days` becomes `time=7days`, so that no title takes the unit."""
+    return _SPACED.sub(lambda m: m[1] + m[2] if canonical(m[2]).lower() in _UNITS else m[0], text)
+
+
 def split_weekday(typed: str) -> tuple[int | None, str]:
     """From 0 for Monday, and the rest of the text."""
     text = canonical(typed).lower()
     if not (found := _WEEKDAY.search(text)):
         return None, text
+    if _ANOTHER_DAY.match(text, found.end()):
+        raise InputError("Give one day of the week.")
     day = _CHINESE_DAYS[found[1]] if found[1] else _ENGLISH_DAYS.index(found[2][:3])
     return day, f"{text[: found.start()]} {text[found.end() :]}"
 
@@ -89,8 +101,9 @@ def split_time(typed: str) -> tuple[time | None, str]:
 
 def _hour(hour: int, is_morning: bool, later: str | bool) -> int:
     if hour == 12:
-        return 0 if is_morning or later in ("晚上", "夜里", "晚") else 12
-    is_as_said = (later == "中午" and hour == 11) or (later == "夜里" and hour < 6)
+        return 0 if is_morning or later in _NIGHT else 12
+    is_before_dawn = later in _NIGHT and hour < (6 if later == "夜里" else 5)
+    is_as_said = is_before_dawn or (later == "中午" and hour == 11)
     return hour + 12 if later and 0 < hour < 12 and not is_as_said else hour
 
 
@@ -110,16 +123,17 @@ def read_period(typed: str, today: date) -> Period:
     for name, words in PERIODS.items():
         if (text.replace(" ", "") or "all") in words.split():
             return Period(*_named(name, today), name)
-    dates, rest = (
-        list(_DATE.finditer(text)),
-        re.sub(r"[\s~–—.-]|到|至|to|从|from", "", _DATE.sub("", text)),
-    )
-    with suppress(ValueError):
+    text = _BARE_MONTH.sub(r"\1月", text)
+    dates = list(_DATE.finditer(text))
+    rest = re.sub(r"[\s~–—.-]|到|至|to|从|from", "", _DATE.sub("", text))
+    with suppress(ValueError, OverflowError):
         if len(dates) == 1 and rest in ("since", "起", "以来", "今"):
             first = _span(dates[0], today)[0]
             return Period(first, name=f"since {first}")
         if 1 <= len(dates) <= 2 and not rest:
-            first, last = _span(dates[0], today)[0], _span(dates[-1], today)[1]
+            first = _span(dates[0], today)[0]
+            # A month with no year is the next such from the first, where alone it is the latest.
+            last = _span(dates[-1], first.replace(day=1) + timedelta(340))[1]
             if first <= last:
                 return Period(first, last, f"{first} {last}")
     raise InputError(

@@ -9,9 +9,11 @@ from tests.e2e.games import (
     anthology,
     bot_apart,
     command,
+    hand_in,
     members,
     reply_to,
     result,
+    start,
     told,
 )
 from tests.e2e.stack import UNHURRIED, after_press, after_presses, answer_to, ask
@@ -42,7 +44,10 @@ def test_members_add_mend_and_withdraw_their_own_poems_alone(telegram):
     assert "《老井》已收进" in submit(poet, message)
     submit(poet, poet.edit(message, f"【老井】\n\n{WELL}"))
     assert "《等船》" in submit(poet, poet.send(BOAT), "等船")
+    submit(poet, poet.send(BOAT))
+    assert "电话号码" in submit(poet, poet.send(BOAT), "加微信13800138000")
     book = anthology(other)
+    assert "《等船》" in book
     assert (f"《老井》\n\n{WELL}\n\n甲 · " in book, book.count("《")) == (True, 2)
 
     reply_to(other, other.reply(message, "/withdraw@lingxi_bot"), "没有你单独写的")
@@ -51,6 +56,24 @@ def test_members_add_mend_and_withdraw_their_own_poems_alone(telegram):
     assert "别人" in other.press(listed, "1").text
     assert "《等船》" in poet.press(listed, "1").text
     told(other, "/anthology", "还没有诗")
+
+
+def test_a_contests_poem_stays_as_it_was_entered(telegram):
+    host, poet = members(telegram)
+    hand_in(poet, start(host, "/contest 渡口 time=1h lingxi=off"), f"《雾》\n{BOAT}")
+    command(host, "/done")
+    result(host)
+    message = poet.send(BOAT)
+    assert "《雾》" in submit(poet, message)
+    submit(poet, poet.edit(message, WELL))
+    assert f"《雾》\n\n{BOAT}" in anthology(poet)
+
+
+def test_an_anonymous_admin_presses_the_clubs_buttons_though_the_bot_is_no_admin(telegram):
+    hidden = admin_beside(members(telegram, 1)[0], "真名", anonymous=True)
+    assert "每天 08:00" in after_press(hidden, told(hidden, "/daily"), "08:00").text
+    assert after_press(hidden, told(hidden, "/curate"), "本月").button("✓ 本月")
+    told(hidden, "/daily off")
 
 
 def test_a_poem_from_the_editor_credits_the_models_lines(telegram):

@@ -71,12 +71,17 @@ def test_an_anonymous_admin_links_by_a_press_and_the_channel_can_end_it(telegram
     hidden.press(question, "关联")
     hidden.wait_for("将发表在")
 
-    for poem in ("船还没有来\n雾已经散了", "井还在原处\n只是照不见我"):
-        hand_in(guest, start(host, "/contest 渡口 time=1h"), poem)
-        command(host, "/done")
+    # A member's contest is not published, nor one after the link has ended.
+    for leader, poem in (
+        (host, "好货不贵\n私信我下单"),
+        (hidden, "船还没有来\n雾已经散了"),
+        (hidden, "井还在原处\n只是照不见我"),
+    ):
+        hand_in(guest, start(leader, "/contest 渡口 time=1h"), poem)
+        command(leader, "/done")
         vote_for(host, ballot_in(host), poem)
-        command(host, "/done")
-        host.wait_for("夺魁！")
+        command(leader, "/done")
+        host.wait_for(f"夺魁！\n\n{poem}")
         if "船" in poem:
             owner.wait_for(poem, old=True)
             assert "已解除" in answer_to(owner, "/unlink").text

@@ -116,7 +116,7 @@ def test_a_hundred_entries_are_read_and_voted_on_and_the_next_is_told_first(tele
     after_press(private, after_press(private, page, "‹"), "♥")
     host.reply(ballot, "/done")
     assert "并列第一" in result(host).text
-    assert (result(host).text.count("1 票"), "还有 80 位" in result(host).text) == (2, True)
+    assert (result(host).text.count("1 票"), "还有 98 位" in result(host).text) == (2, True)
     assert len(re.findall(r"第\d+首", anthology(host))) == 100
 
 
@@ -147,6 +147,21 @@ def test_the_host_removes_an_entry_before_any_member_sees_it(telegram):
     assert "我" not in result(host).text.split("\n")[-1]
     shown = [text for message in host.bot_messages for text in message.versions]
     assert not any("好货" in text for text in (*shown, anthology(host)))
+
+
+def test_an_entry_that_is_put_back_has_its_votes_and_a_tie_shows_both_poems(telegram):
+    host, poet, other = members(telegram, 3)
+    board = start(host, f"/contest 渡口 {NO_HURRY} lingxi=off")
+    hand_in(poet, board, STONE)
+    hand_in(other, board, FERRY)
+    command(host, "/done")
+    ballot = ballot_in(host)
+    vote_for(poet, ballot, FERRY)
+    vote_for(other, ballot, STONE)
+    desk, page = opened(host, ballot, "审稿")
+    after_press(desk, after_press(desk, page, "✕ 1"), "↩ 1")
+    command(host, "/done")
+    assert all(part in result(host).text for part in ("并列第一", STONE, FERRY))
 
 
 def test_the_form_is_shown_and_binds_everyone(telegram):

@@ -3,6 +3,7 @@
 import pytest
 
 from bot import limits
+from tests.e2e.games import told
 from tests.e2e.stack import (
     UNHURRIED,
     BotProcess,
@@ -162,6 +163,18 @@ def test_an_allowed_groups_member_can_enter_its_contest_across_a_restart(shared,
     member.send("/cancel@lingxi_bot")
     member.wait_for("取消")
     assert "Traceback" not in shared[1].log
+
+
+def test_a_schedule_stops_with_the_allowed_member_who_set_it(shared, guest):
+    private = guest()
+    admin = shared[0].group().join(private, status="creator")
+    told(admin, "/daily 08:00", "每天 08:00")
+    question = answer_to(private, "/forget")
+    after_press(private, question, question.labels[0])
+    shared[1].stop()
+    shared[1].start()
+    wait_until(lambda: "还没有开" in told(admin, "/daily").text, "the schedule to stop")
+    told(admin, "/daily on", "每天 08:00")
 
 
 def test_a_games_lines_meet_the_word_list_and_the_limits(group):

@@ -15,7 +15,7 @@ from tests.e2e.games import (
     told,
     vote_for,
 )
-from tests.e2e.stack import UNHURRIED, answer_to
+from tests.e2e.stack import UNHURRIED, answer_to, ask, title
 from tests.services import wait_until
 from tests.standin import StandIn
 
@@ -118,9 +118,13 @@ def test_the_daily_post_takes_answers_and_reaches_the_channel(telegram, bot, adm
     assert post.text.startswith("每日一题 · 立春\n")
     assert post.text.startswith(daily(channel, 1).text)
     member.reply(post, "好诗")
+    member.reply(post, "haha\nsee you at 8")
+    member.reply(post, "@lingxi_bot 帮我续写这两句：\n雨停在半山\n你还没有回来")
+    member.wait_for(lambda message: "雨停在半山" in message.text and message.button("再来"))
     answer = member.reply(post, STONE)
     telegram.wait_until(lambda: member.refresh(answer).reactions)
     assert f"《立春》\n\n{STONE}\n\n乙 · 2032-02-04 · 每日一题" in anthology(member)
+    assert anthology(member).count("乙 · ") == 1
     assert "灵犀" not in anthology(member)
     assert "已收藏" in channel.group.join("读者").press(daily(channel, 1), "收藏").text
 
@@ -141,9 +145,29 @@ def test_each_day_comes_once_whatever_the_clock_and_the_bot_do(shared, redis, bo
     settled(redis, admin)
     killed_during(bot, "editMessageText", admin, "2033-06-21 09:00", applied=True)
     settled(redis, admin)
+    shared[0].fail("sendMessage", 504, chat=admin, times=2)
     bot.set_clock("2033-06-22 09:00")
     daily(admin, 4)
     assert themes_of(admin) == ["一日", "二日", "三日", "四日"]
+
+
+def test_a_reply_goes_to_its_own_contest_and_a_later_request_to_none(redis, bot, admin):
+    bot.set_clock("2037-03-04 10:00")
+    poet = admin.group.join("乙")
+    told(admin, "/weekly 周五 20:00")
+    told(admin, "/themes 故乡")
+    bot.set_clock("2037-03-06 20:00")
+    weekly = admin.wait_for(lambda message: message.button("交诗"), old=True)
+    admin.send("/contest@lingxi_bot 初雪 time=5d")
+    other = admin.wait_for(lambda message: "初雪" in message.text and message.button("交诗"))
+    question = poet.follow(weekly.button("交诗")["url"]).wait_for("故乡")
+    private = poet.follow(other.button("交诗")["url"])
+    private.wait_for("初雪")
+    private.reply(question, STONE)
+    assert private.wait_for("收到").text.startswith("《故乡》")
+    bot.set_clock("2037-03-08 20:00")
+    assert title(ask(private, "写一首关于秋天的诗\n要押韵，四行")) == "秋天"
+    assert answer_to(private, "雪落在屋顶\n灯还亮着").text.startswith("《初雪》")
 
 
 def test_a_schedule_pauses_after_two_silent_weeks_and_anyone_resumes_it(
@@ -206,6 +230,8 @@ def test_a_channel_and_a_private_chat_have_their_own_daily_poems(telegram, bot, 
         ("/weekly 20:00", "星期几"),
         ("/weekly fri time=6d vote=2d", "不能超过一周"),
         ("/weekly fri time=6d lingxi=off", "征稿 6 天 → 审稿 1 小时 → 投票 23 小时\n我不参赛"),
+        ("/weekly fri time=3", "要带上单位"),
+        ("/weekly fri time=3 天", "征稿 3 天"),
         ("/themes remove 故乡", "没有「故乡」"),
         ("/timezone 台灣", "台北时间"),
     ],

@@ -312,7 +312,7 @@ def test_a_ballot_the_scores_and_the_anthology_follow_to_the_supergroup(telegram
             host.wait_for("已挪到下面")
             host.migrate()
         board = host.wait_for(lambda message: message.button("揭晓"), old=True)
-        vote_for(host, board, poem)
+        vote_for(host, board, poem[:6])
         host.press(board, "揭晓")
         host.wait_for("夺魁")
     assert "乙 2 场 2 胜" in told(host, "/scores").text

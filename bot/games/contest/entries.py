@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.games.rules import Refused
 from bot.i18n import N_
-from bot.parsing.poems import read_poem
+from bot.parsing.poems import is_a_poem, read_poem
 from bot.views.view import units
-from lingxi_core import limits
 from lingxi_core.text import conversion
-from lingxi_core.text.normalise import ANY_HAN, canonical
+from lingxi_core.text.normalise import canonical
 
 # Three of the longest fit in a message.
 ENTRY_UNITS, ENTRY_LINES = 1000, 60
@@ -23,7 +22,7 @@ def read_entry(text: str, theme: str, as_typed: bool) -> tuple[str, tuple[str, .
     title, lines = read_poem(text, guesses_title=as_typed)
     if not title and lines[1:2] == ("",) and canonical(lines[0].strip()) == canonical(theme):
         title, lines = lines[0].strip(), lines[2:]
-    if sum(bool(ANY_HAN.search(canonical(line))) for line in lines) < limits.MIN_LINES:
+    if not is_a_poem(lines):
         raise Refused(N_("A poem needs at least two lines in Chinese. Send them in one message."))
     # Setting it alike can lengthen it: ㍿ becomes four characters.
     size = max(units("\n".join(each)) for each in (lines, set_alike(lines, traditional=False)))
@@ -35,10 +34,12 @@ def read_entry(text: str, theme: str, as_typed: bool) -> tuple[str, tuple[str, .
     return title, lines
 
 
-def set_alike(verses: Sequence[str], traditional: bool) -> list[str]:
+# Every vote and every turn of a page needs all the entries, and a conversion is slow.
+@lru_cache(maxsize=1000)
+def set_alike(verses: tuple[str, ...], traditional: bool) -> tuple[str, ...]:
     """In one script, with no indent, and with no mark or emoji at a line's end."""
     plain = [_without_last_marks(" ".join(canonical(v).translate(_WIDE).split())) for v in verses]
-    return [conversion.traditional(verse) if traditional else verse for verse in plain]
+    return tuple(map(conversion.traditional, plain) if traditional else plain)
 
 
 def _without_last_marks(verse: str) -> str:

@@ -35,7 +35,7 @@ def question(_: Texts, session: Session[Contest], now: float) -> View:
 
 def receipt(_: Texts, session: Session[Contest], entry: Entry) -> View:
     text = paragraphs(
-        _("Got it. The group will see it like this:"),
+        _("Got it, for “{title}”. The group will see it like this:", title=session.request.title),
         shown.block(session, entry, ""),
         _("To change it, press the group's button again before entries close."),
     )
@@ -43,7 +43,7 @@ def receipt(_: Texts, session: Session[Contest], entry: Entry) -> View:
 
 
 def ballot_page(_: Texts, session: Session[Contest], voter: int, page: int, now: float) -> View:
-    game, cast = session.game, session.game.ballots.get(voter, ())
+    game, cast = session.game, session.game.votes_of(voter)
     page, pages, blocks = _page(_, session, game.order_for(voter), page)
     votes = [
         button(

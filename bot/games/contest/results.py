@@ -15,6 +15,7 @@ from bot.views.view import View, bold, italic, lines, packed, paragraphs, shorte
 STANDINGS = 20
 # In a tie.
 WINNERS_SHOWN = 12
+_TIED_POEMS, _TIED_UNITS = 3, 1500
 _OPENING_CHARS = 12
 
 
@@ -24,7 +25,7 @@ def result_view(session: Session[Contest]) -> View:
     only = session.poems[lead[0]] if len(lead) == 1 else None
     text = paragraphs(
         lines([heading(session), _verdict(_, game)]),
-        _poem(session, lead[0], signed=not game.winners) if only else None,
+        *([_poem(session, lead[0], signed=not game.winners)] if only else _tied(session)),
         _standings(session) if game.is_drawn else None,
         lines(
             filter(
@@ -42,6 +43,12 @@ def publication(session: Session[Contest]) -> list[View]:
     head = lines([heading(session), _verdict(_, game)])
     note = italic(_("Chosen by vote from {count} poems.", count=len(game.standing)))
     return [View(paragraphs(head, *page, note)) for page in packed(poems, units, WINNERS_SHOWN)]
+
+
+def _tied(session: Session[Contest]) -> list[Markup]:
+    """All the winning poems, or none if they would crowd out the table."""
+    poems = [_poem(session, index, signed=True) for index in session.game.winners]
+    return poems if len(poems) <= _TIED_POEMS and sum(map(units, poems)) <= _TIED_UNITS else []
 
 
 def _poem(session: Session[Contest], index: int, signed: bool) -> Markup:
@@ -68,9 +75,11 @@ def _verdict(_: Texts, game: Contest) -> str:
 def _standings(session: Session[Contest]) -> Markup:
     _, tally = session.texts, session.game.tally
     ranked = sorted(session.game.standing, key=lambda index: -tally[index])
-    table = [_standing(session, index, tally[index]) for index in ranked[:STANDINGS]]
+    # Where not all can be listed, nobody is singled out for having no vote.
+    listed = ranked if len(ranked) <= STANDINGS else [at for at in ranked[:STANDINGS] if tally[at]]
+    table = [_standing(session, index, tally[index]) for index in listed]
     more = len(ranked) - len(table)
-    return lines([*table, _("and {count} more", count=more)] if more else table)
+    return lines([*table, _("and {count} more", count=more)] if more and table else table)
 
 
 def _standing(session: Session[Contest], index: int, votes: int) -> Markup:

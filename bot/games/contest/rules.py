@@ -168,6 +168,10 @@ class Contest(Game):
         """Each reader has an order of their own, so no entry gains from coming first."""
         return sorted(self.standing, key=lambda index: self._digest(voter, index))
 
+    def votes_of(self, voter: int) -> tuple[int, ...]:
+        """A vote for a removed entry can be cast anew. Until then it returns with the entry."""
+        return tuple(index for index in self.ballots.get(voter, ()) if self.entries[index].stands)
+
     def places_taken(self, now: float) -> set[int]:
         entered = (self.entries[index].author for index in self.standing)
         writing = {member for member, until in self.held.items() if until > now}
@@ -215,7 +219,7 @@ class Contest(Game):
         voter = move.by.id
         if self.stage is not Stage.VOTING or move.index not in self.standing:
             raise Refused(MOVED_ON)
-        ballot = tuple(index for index in self.ballots.get(voter, ()) if index != move.index)
+        ballot = tuple(index for index in self.votes_of(voter) if index != move.index)
         if isinstance(move, events.Pick):
             self._check_vote(voter, move.index, ballot)
             ballot = (*ballot, move.index)[-self.picks :]
@@ -232,12 +236,7 @@ class Contest(Game):
             raise Refused(N_("A round takes up to {most} votes."), most=VOTERS)
 
     def _with_ballots(self, ballots: dict[int, tuple[int, ...]]) -> Self:
-        """A vote for an entry that has gone goes back to its voter."""
-        standing = set(self.standing)
-        kept = {
-            voter: tuple(filter(standing.__contains__, each)) for voter, each in ballots.items()
-        }
-        return self._with(ballots={voter: ballot for voter, ballot in kept.items() if ballot})
+        return self._with(ballots={voter: ballot for voter, ballot in ballots.items() if ballot})
 
     def _strike(self, key: str, is_removed: bool) -> Self:
         if not any(self.key_of(entry) == key and entry.lines for entry in self.entries):
@@ -248,7 +247,7 @@ class Contest(Game):
         )
         if sum(entry.stands and bool(entry.author) for entry in entries) > ENTRANTS:
             raise Refused(N_("All {most} places are taken. Come and vote!"), most=ENTRANTS)
-        return self._with(entries=entries)._with_ballots(self.ballots)
+        return self._with(entries=entries)
 
     def _on_poll(self, event: Event, now: float) -> Self:
         match event, self.stage:

@@ -16,10 +16,8 @@ def number(_: Texts, index: int) -> str:
     return _("No. {number}", number=index + 1)
 
 
-def verses(session: Session[Contest], entry: Entry) -> list[str]:
-    if session.game.as_typed:
-        return list(entry.lines)
-    return set_alike(entry.lines, session.traditional)
+def verses(session: Session[Contest], entry: Entry) -> tuple[str, ...]:
+    return entry.lines if session.game.as_typed else set_alike(entry.lines, session.traditional)
 
 
 def block(session: Session[Contest], entry: Entry, label: str) -> Markup:

@@ -8,17 +8,16 @@ from typing import Any
 
 from telegram import Bot
 
-from bot import limits
 from bot.delivery.orders import Orders
 from bot.domain.buttons import StaleButton
-from bot.domain.club import Club, Rhythm, Schedule, State, Theme
+from bot.domain.club import Club, Rhythm, Schedule, State
 from bot.domain.turn import Declined, Press, Turn
 from bot.games.registry import GAMES
 from bot.handlers.members import require_admin
 from bot.outbox.outbox import Outbox
 from bot.parsing.options import Options, split_options
-from bot.parsing.poems import read_themes
-from bot.parsing.times import DAY, HOUR, split_time, split_weekday
+from bot.parsing.themes import read_order
+from bot.parsing.times import DAY, HOUR, join_units, split_time, split_weekday
 from bot.parsing.zones import read_zone
 from bot.runtime.clock import Clock
 from bot.storage.store import Store
@@ -31,16 +30,6 @@ from lingxi_core.text.normalise import canonical
 _SWITCHES = dict.fromkeys(("off", "stop", "关", "关闭", "停", "停止", "取消", "暂停"), State.OFF)
 _SWITCHES |= dict.fromkeys(("on", "resume", "start", "开", "开启", "恢复", "继续"), State.ON)
 _WEEK, _ENTRY_SECONDS, _USUAL_OPENING = 7 * DAY, 4 * DAY, time(20)
-_ORDERS = {
-    word: order
-    for order, words in {
-        "daily": "daily 每日 每天",
-        "weekly": "weekly 每周",
-        "remove": "remove delete 删除 删 去掉",
-        "clear": "clear 清空",
-    }.items()
-    for word in words.split()
-}
 
 
 @dataclass(frozen=True)
@@ -74,12 +63,9 @@ class Scheduling:
         self._show(turn, views.zone_view(turn.texts, club, self.clock.wall()))
 
     async def themes(self, turn: Turn, text: str) -> None:
-        first, rest = [*re.split(r"[\s:：]+", text, maxsplit=1), ""][:2]
-        order = _ORDERS.get(key(first))
-        titles = read_themes(rest if order else text)
-        club = await self.store.chat(turn.place.chat).club()
-        if titles or order == "clear":
-            club = await self._change(turn, lambda club: _with_themes(club, order, titles))
+        order, club = read_order(text), await self.store.chat(turn.place.chat).club()
+        if order.titles or order.numbers or order.verb == "clear":
+            club = await self._change(turn, order.applied)
         self._show(turn, views.themes_view(turn.texts, club, self.clock.wall()))
 
     def _show(self, turn: Turn, view: View) -> None:
@@ -105,11 +91,14 @@ class Scheduling:
             if not schedule or schedule.state is state:
                 return club
             fresh = schedule.changed(state=state, since=self.clock.wall(), quiet=0, round=None)
+            if schedule.state is State.OFF:
+                fresh = fresh.changed(set_by=turn.person.id)
             return club.with_schedule(rhythm, fresh)
 
         is_paused = rhythm in club.schedules and club.schedules[rhythm].state is State.PAUSED
         if is_paused and state is State.ON:
             return await self.store.chat(turn.place.chat).change_club(switched)
+        await self.store.chat(turn.place.chat).note_member(turn.person.id)
         return await self._change(turn, switched)
 
     async def _set(self, turn: Turn, club: Club, rhythm: Rhythm, text: str) -> Club:
@@ -148,7 +137,7 @@ def _read_daily(text: str) -> tuple[dict[str, Any], str]:
 
 def _read_weekly(text: str, old: Schedule | None) -> tuple[dict[str, Any], str]:
     """What is not given stays as it was. Options replace all the earlier ones."""
-    rest, typed = split_options(" ".join(text.split()), GAMES["contest"].option_names)
+    rest, typed = split_options(join_units(" ".join(text.split())), GAMES["contest"].option_names)
     weekday, rest = split_weekday(rest)
     at, rest = split_time(rest)
     if weekday is None and old is None:
@@ -163,6 +152,10 @@ def _read_weekly(text: str, old: Schedule | None) -> tuple[dict[str, Any], str]:
 
 
 def _read_terms(typed: Options) -> dict[str, Any]:
+    for name in ("time", "vote", "review"):
+        # For a single contest a bare number is minutes, which nobody means here.
+        if re.fullmatch(r"[\d.]*[1-9][\d.]*", canonical(typed.get(name, ""))):
+            raise InputError("{option} needs a unit, such as 12h or 3d.", option=name)
     setup = GAMES["contest"].setup_of(typed, _ENTRY_SECONDS)
     terms = dict(setup.terms)
     left = _WEEK - terms["seconds"] - terms["review_seconds"]
@@ -171,17 +164,3 @@ def _read_terms(typed: Options) -> dict[str, Any]:
     if terms["vote_seconds"] > left:
         raise InputError("The entries, the review and the vote must fit in a week together.")
     return {"options": setup.options, "terms": terms}
-
-
-def _with_themes(club: Club, order: str | None, titles: list[str]) -> Club:
-    if order == "clear":
-        return club.changed(themes=())
-    queued = {canonical(theme.title): theme for theme in club.themes}
-    for title in titles:
-        if order != "remove":
-            queued[canonical(title)] = Theme(title=title, rhythm=Rhythm(order) if order else None)
-        elif not queued.pop(canonical(title), None):
-            raise InputError("{theme} is not among the themes.", theme=title)
-    if len(queued) > limits.THEMES_PER_CHAT:
-        raise InputError("Up to {most} themes can be queued.", most=limits.THEMES_PER_CHAT)
-    return club.changed(themes=tuple(queued.values()))

@@ -14,7 +14,7 @@ from bot.games.inputs import author_of
 from bot.handlers.quoting import Quoting
 from bot.outbox.outbox import Outbox
 from bot.parsing.commands import parse_command, whole
-from bot.parsing.poems import read_poem
+from bot.parsing.poems import is_a_poem, read_poem, refuse_contacts
 from bot.runtime.clock import Clock
 from bot.storage.store import Store
 from bot.views import anthology, problems
@@ -44,17 +44,16 @@ class Submitting:
             draft, message = self._draft(turn, *read_poem(text, guesses_title=True)), turn.message
         else:
             draft, message = await self._replied_to(turn, replied, text), replied.id
-        await self._keep(turn, draft, message)
-        title = title_of(_, draft.poem)
+        title = title_of(_, (await self._keep(turn, draft, message)).draft.poem)
         self.outbox.reply(
             turn, _("“{title}” is in the anthology. /withdraw takes it out.", title=title)
         )
 
     async def answer(self, turn: Turn, text: str, poem: int) -> None:
-        """A reply to the daily post. One line alone is talk."""
+        """A reply to the daily post. What has no two lines in Chinese is talk."""
         chat = self.store.chat(turn.place.chat)
         await chat.note_activity()
-        if "\n" in text.strip():
+        if is_a_poem(text.splitlines()):
             asked = await chat.poems.get(poem) or await chat.anthology.get(poem)
             theme = asked.draft.poem.title if asked else ""
             title, lines = read_poem(text, guesses_title=True)
@@ -117,10 +116,11 @@ class Submitting:
         own = self._draft(turn, _title(title) or draft.poem.title, draft.poem.lines)
         return own.changed(credit=Credit(game=SUBMITTED, authors=authors))
 
-    async def _keep(self, turn: Turn, draft: Draft, message: int | None) -> None:
+    async def _keep(self, turn: Turn, draft: Draft, message: int | None) -> StoredPoem:
         """The same message again replaces its poem, which is how a typo is mended."""
         _, chat, most = turn.texts, self.store.chat(turn.place.chat), limits.ANTHOLOGY_PER_MEMBER
         check_words(_, self.orders.blocklist, draft.poem.title, draft.poem.text)
+        refuse_contacts(draft.poem.title, *draft.poem.lines)
         own = await self._own(turn)
         same = (
             each
@@ -128,10 +128,7 @@ class Submitting:
             if each.message == message or each.draft.poem.lines == draft.poem.lines
         )
         if earlier := next(same, None):
-            stored = earlier.changed(
-                draft=earlier.draft.changed(poem=draft.poem, credit=_kept(earlier, draft)),
-                message=message,
-            )
+            stored = _mended(earlier, draft, message)
         elif len(own) < most:
             id, now = await self.store.next_id(), self.clock.wall()
             stored = StoredPoem(id=id, owner=NOBODY.id, draft=draft, message=message, created=now)
@@ -142,6 +139,7 @@ class Submitting:
         if not await chat.add_to_anthology(stored):
             raise Declined(_(problems.ANTHOLOGY_FULL))
         await chat.note_activity()
+        return stored
 
     async def _own(self, turn: Turn) -> list[StoredPoem]:
         named = await self.store.chat(turn.place.chat).anthology.naming(turn.person.id)
@@ -161,10 +159,14 @@ class Submitting:
         self.outbox.reply(turn, view, turn.own_slot())
 
 
-def _kept(earlier: StoredPoem, draft: Draft) -> Credit:
-    """A poem that is sent again stays a winner, or an answer, if it was one."""
+def _mended(earlier: StoredPoem, draft: Draft, message: int | None) -> StoredPoem:
+    """An answer stays an answer, and a contest's poem stays as it was voted on."""
     assert earlier.draft.credit and draft.credit
-    return earlier.draft.credit.changed(authors=draft.credit.authors)
+    if earlier.draft.credit.game not in (SUBMITTED, DAILY):
+        return earlier
+    poem = draft.poem.model_copy(update={"title": draft.poem.title or earlier.draft.poem.title})
+    credit = earlier.draft.credit.changed(authors=draft.credit.authors)
+    return earlier.changed(draft=earlier.draft.changed(poem=poem, credit=credit), message=message)
 
 
 def _title(typed: str) -> str:

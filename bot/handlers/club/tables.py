@@ -45,13 +45,13 @@ def club_buttons(
     judging: Judging,
 ) -> dict[Action, Route]:
     return {
-        Action.SCHEDULE: Route(scheduling.press),
+        Action.SCHEDULE: Route(scheduling.press, owned=True),
         Action.LINK: Route(linking.press),
         Action.ANSWER: Route(submitting.how_to_answer),
         Action.WITHDRAW: Route(submitting.press, private=True, owned=True),
         Action.BOOK_TEXT: Route(curating.as_text, once=True, owned=True),
-        Action.CURATE: Route(curating.press),
-        Action.ERASE: Route(curating.erase, once=True),
+        Action.CURATE: Route(curating.press, owned=True),
+        Action.ERASE: Route(curating.erase, once=True, owned=True),
         Action.BROWSE: Route(curating.press_poem, for_members=True),
         Action.RETRACT: Route(entering.retract, for_members=True),
         Action.READ: Route(judging.turn_page, for_members=True),

@@ -1,8 +1,8 @@
 """A book as one HTML file that needs nothing else. Markup escapes all that is put into it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, starmap
 
 from markupsafe import Markup
 
@@ -10,7 +10,7 @@ from bot.i18n import ENGLISH, TRADITIONAL, Texts
 from bot.parsing.times import Period
 from bot.views import times
 from bot.views.book.contents import SECTION_NAMES, Book, Piece
-from bot.views.view import lines
+from bot.views.view import lines, shorten
 from lingxi_core.text.normalise import ANY_HAN
 
 _PAGE = Markup("""<!doctype html>
@@ -27,7 +27,9 @@ _COVER = Markup("""<header class="cover {layout}">
 <h1>{title}</h1><p class="seal">{kind}</p>
 <p class="facts">{period}<br>{count}</p>
 </header>""")
-_ENTRY = Markup('<li><a href="#p{0}"><i>{0}</i><b>{1}</b><span>{2}</span></a></li>')
+_ENTRY = Markup(
+    '<li><a href="#p{0}"><i>{0}</i><b>{1}<small>{2}</small></b><span>{3}</span></a></li>'
+)
 _POEM = Markup("""<article id="p{number}" class="{length}">
 <header><a href="#contents">{number}</a><h3>{title}</h3><p>{authors}</p></header>
 {stanzas}
@@ -37,6 +39,7 @@ _POEM = Markup("""<article id="p{number}" class="{length}">
 _UPRIGHT_CHARS = 8
 # More lines than this cannot be kept on one page.
 _PAGE_LINES = 20
+_OPENING_CHARS = 9
 
 
 def book_html(_: Texts, book: Book) -> bytes:
@@ -63,10 +66,16 @@ def _cover(_: Texts, book: Book) -> Markup:
 
 
 def _contents(_: Texts, book: Book) -> Markup:
+    titles = Counter(piece.title for piece in book.pieces)
+
+    def entry(number: int, piece: Piece) -> Markup:
+        """Poems on one theme are told apart by their first lines."""
+        opening = shorten(piece.verses[0][0].strip(), _OPENING_CHARS) * (titles[piece.title] > 1)
+        return _ENTRY.format(number, piece.title, opening, _(", ").join(piece.authors))
+
     parts = (
         Markup("<h3>{}</h3>\n<ol>{}</ol>").format(
-            _(SECTION_NAMES[section]),
-            lines(_ENTRY.format(n, piece.title, _(", ").join(piece.authors)) for n, piece in poems),
+            _(SECTION_NAMES[section]), lines(starmap(entry, poems))
         )
         for section, poems in book.parts()
     )

@@ -8,7 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.parsing.poems import read_poem, read_themes
+from bot.domain.club import Club
+from bot.games.registry import GAMES
+from bot.parsing.poems import read_poem
+from bot.parsing.themes import read_order, read_themes
 from bot.parsing.times import read_period, split_time, split_weekday
 from bot.parsing.zones import PLACES, read_zone
 from lingxi_core import InputError
@@ -22,6 +25,7 @@ TIMES = {
     "08:15": "八点一刻",
     "12:00": "12pm|中午12点|12:00|中午十二点",
     "13:00": "中午1点|下午一点",
+    "01:00": "晚上1点|凌晨一点",
     "00:00": "12am|零点|0:00|晚上12点|凌晨12点",
 }
 
@@ -102,6 +106,10 @@ def test_every_named_place_has_its_zone():
         ("This Month", "2027-03-01", "2027-03-31"),
         ("2026/10/1～2026.12.31", "2026-10-01", "2026-12-31"),
         ("2026年10月1日至2027年1月", "2026-10-01", "2027-01-31"),
+        ("2025年1月到6月", "2025-01-01", "2025-06-30"),
+        ("2025年11月至2月", "2025-11-01", "2026-02-28"),
+        ("2026年1-3月", "2026-01-01", "2026-03-31"),
+        ("十月到十二月", "2026-10-01", "2026-12-31"),
         ("2025-2026", "2025-01-01", "2026-12-31"),
         ("since 2026-10", "2026-10-01", "9999-12-31"),
         ("2026年10月至今", "2026-10-01", "9999-12-31"),
@@ -128,10 +136,50 @@ def test_a_period_in_doubt_is_refused(typed):
         "1. 故乡\r\n\r\n2、渡口\n３）初雪",
         "故乡；渡口/初雪",
         "1.故乡 2.渡口 3.初雪",
+        "一、故乡\n二、渡口\n三、初雪",
+        "「故乡」【渡口】“初雪”",
+        "故乡 渡口\n初雪",
     ],
 )
 def test_themes(typed):
     assert read_themes(typed) == ["故乡", "渡口", "初雪"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("添加 初雪", "故乡 渡口 晚风 初雪"),
+        ("刪除故鄉", "渡口 晚风"),
+        ("每周 删除 2", "故乡 晚风"),
+        ("remove daily 1", "故乡 渡口"),
+        ("每日 删除 晚风", "故乡 渡口"),
+        ("清空 每日", "故乡 渡口"),
+        ("Clear", ""),
+        ("加油", "故乡 渡口 晚风 加油"),
+    ],
+)
+def test_orders_for_the_queue_of_themes(typed, left):
+    club = read_order("每日：晚风").applied(read_order("故乡 渡口").applied(Club()))
+    assert [theme.title for theme in read_order(typed).applied(club).themes] == left.split()
+
+
+@pytest.mark.parametrize("typed", ["删除 1", "每日 删除 2", "清空的房间", "清空 故乡"])
+def test_an_order_in_doubt_is_refused(typed):
+    club = read_order("daily 晚风").applied(read_order("故乡").applied(Club()))
+    with pytest.raises(InputError):
+        read_order(typed).applied(club)
+
+
+@pytest.mark.parametrize("typed", ["周二、四", "周一到五 20:00"])
+def test_two_weekdays_are_refused(typed):
+    with pytest.raises(InputError, match="one day"):
+        split_weekday(typed)
+
+
+@pytest.mark.parametrize("typed", ["时限=7 天", "time=7 Days", "時限：一 週", "time=7d"])
+def test_a_unit_may_follow_a_space(typed):
+    setup = GAMES["contest"].read_setup(f"故乡 {typed}")
+    assert (setup.options["title"], setup.terms["seconds"]) == ("故乡", 7 * 86400)
 
 
 def test_a_theme_may_hold_a_comma_or_a_year():
@@ -143,7 +191,8 @@ def test_a_theme_may_hold_a_comma_or_a_year():
 
 
 @pytest.mark.parametrize(
-    "line", ["https://a.b", "加 ＠shop_88", "t.me/abc", "电话138 0013 8000", "ｗｗｗ．ａ．ｂ"]
+    "line",
+    ["https://a.b", "加 ＠shop_88", "t.me/abc", "bit.ly/x", "电话138 0013 8000", "ｗｗｗ．ａ．ｂ"],
 )
 def test_an_advertisement_is_refused(line):
     with pytest.raises(InputError, match="link"):
@@ -189,7 +238,7 @@ def test_a_date_under_a_poem_is_no_phone_number():
     ).map("".join)
 )
 def test_anything_is_read_or_explained(text):
-    readers = (split_time, split_weekday, read_zone, read_themes)
+    readers = (split_time, split_weekday, read_zone, read_order)
     for read in (*readers, lambda t: read_period(t, TODAY), lambda t: read_poem(t, True)):
         with suppress(InputError):
             assert read(text) is not None

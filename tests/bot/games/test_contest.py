@@ -47,13 +47,11 @@ def test_the_draw_loses_no_entry_and_then_their_places_are_fixed(steps):
 
 @SEEDED
 @given(CONTESTS)
-def test_no_vote_is_for_ones_own_or_a_removed_entry_or_cast_twice(steps):
+def test_no_vote_is_for_ones_own_or_cast_twice(steps):
     for *_, game in allowed(steps):
         for voter, ballot in game.ballots.items():
             assert len(set(ballot)) == len(ballot) <= game.picks
-            assert all(
-                game.entries[at].stands and not game.entries[at].is_by(voter) for at in ballot
-            )
+            assert not any(game.entries[at].is_by(voter) for at in ballot)
 
 
 @SEEDED
@@ -67,7 +65,7 @@ def test_the_table_adds_up_and_counts_a_contest_once(steps):
     )
     scores = Scores().with_contest(1, game.scores).with_contest(2, game.scores)
     assert scores.with_contest(1, game.scores) == scores
-    cast = Counter(game.entries[at].author for each in game.ballots.values() for at in each)
+    cast = Counter(game.entries[at].author for who in game.ballots for at in game.votes_of(who))
     is_decided = game.is_drawn and game.ending == "finished"
     entrants = [x.author for x in game.entries if is_decided and x.stands and x.author != NOBODY]
     assert {row.author: (row.wins, row.votes, row.entered) for row in scores.rows} == {

@@ -110,11 +110,11 @@ def test_the_largest_games_fit_in_their_messages(language):
     ],
 )
 def test_entries_are_set_alike(typed, shown):
-    assert entries.set_alike([typed], traditional=False) == [shown]
+    assert entries.set_alike((typed,), traditional=False) == (shown,)
 
 
 def test_in_a_traditional_contest_every_entry_is_traditional():
-    assert entries.set_alike(["这条河", "這條河"], traditional=True) == ["這條河"] * 2
+    assert entries.set_alike(("这条河", "這條河"), traditional=True) == ("這條河",) * 2
 
 
 def test_a_job_may_have_options_of_its_own():
