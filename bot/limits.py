@@ -20,8 +20,8 @@ SAVED_PER_USER = 500
 PENDING_PER_USER = 10
 # A person's jobs go to the workers one at a time, unless fewer than this are there in all.
 SPARE_JOBS = 2
-# The jobs for scheduled posts that are at the workers at once.
-SCHEDULED_JOBS = 2
+# The jobs for scheduled posts that are at the workers at once. More would slow a person's poem.
+SCHEDULED_JOBS = 1
 # Messages that wait for their turn in one chat. Past this, only poems, boards and results join.
 OUTBOX_PER_CHAT = 200
 # A minute in a group, as shares of the messages that it may be sent: one member's commands and

@@ -107,7 +107,7 @@ class Poet:
         A `bulk` job gives way to single poems, as a search does.
         """
         job = self._job(request, on_progress, timeout)
-        job.heavy |= bulk
+        job.heavy, job.bulk = job.heavy or bulk, bulk
         self._engine.submit(job)
         return job
 

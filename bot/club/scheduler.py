@@ -18,8 +18,9 @@ from bot.storage.store import Store
 log = logging.getLogger(__name__)
 # A clock that is set wakes nobody, so it is read this often.
 TICK_SECONDS = 0.2
-# Between two rounds' starts, so that a thousand take no core from a poem that is being written.
-START_SECONDS = 0.03
+# After a look at a chat, and after a round's start, so that a thousand take no core from a poem
+# that is being written.
+LOOK_SECONDS, START_SECONDS = 0.01, 0.03
 
 
 class Scheduler:
@@ -57,6 +58,7 @@ class Scheduler:
                 raise
             except Exception:
                 log.exception("A chat's schedule cannot be followed.")
+            await asyncio.sleep(LOOK_SECONDS)
 
     async def _advance(self, chat: int) -> Club:
         now, ids = self._clock.wall(), await self._store.next_id(MOST_POEMS + 1)

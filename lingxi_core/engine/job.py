@@ -22,6 +22,8 @@ class Job(Generic[T]):
         self.slots = slots
         # A heavy job, such as a search, takes only the room that plain poems leave.
         self.heavy = heavy
+        # One of many that come at once. It is heavy too.
+        self.bulk = False
         self._deadline = None if timeout is None else time.monotonic() + timeout
         self._cancelled = threading.Event()
         self._outcome: Future[T] = Future()

@@ -12,6 +12,9 @@ from lingxi_core.errors import LingxiError
 AnyJob = Job[Any]
 # Heavy jobs together may hold this share of the slots, so a plain poem always has a way in.
 HEAVY_SHARE = 0.75
+# Beside a poem, it takes this many bulk jobs to fill the heavy ones' rows. So a lone one, such as
+# a scheduled poem, is hardly felt.
+_BULK_JOBS = 3
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ class Scheduler:
         for job in [job for job in self.running if job.heavy]:
             if room > 0:
                 self.running[job] = self.running.pop(job)  # to the back, so that they take turns
-                parts.append(self._schedule(job, room))
+                share = beside // _BULK_JOBS if job.bulk and light else room
+                parts.append(self._schedule(job, min(room, share)))
                 room -= parts[-1].rows
         return [part for part in parts if part.job in self.running]
 

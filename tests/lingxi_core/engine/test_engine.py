@@ -94,6 +94,16 @@ def test_a_search_never_starves_a_poem_nor_a_poem_a_search():
     assert [asked[1:] for _, asked in runner.steps[:6]] == [["舟"] * 12, ["月"] * 12] * 3
 
 
+def test_a_lone_bulk_job_takes_a_third_of_the_rows_beside_a_poem():
+    runner, engine = start(slots=1000, heavy_jobs_beside_light=12)
+    scheduled = Job(chain(BOAT, 0, width=100), 300, heavy=True)
+    scheduled.bulk = True
+    with engine as engine:
+        engine.submit(scheduled, poem := Job(chain(WIND, 6), 250))
+        poem.result(60)
+    assert [asked for _, asked in runner.steps[:6]] == [["风", *["舟"] * 4]] * 6
+
+
 def test_a_waiting_search_gets_in_while_poems_keep_coming():
     runner, engine = start(slots=100)
     poems = [Job(chain(WIND, 3 + index % 4), 20) for index in range(40)]
