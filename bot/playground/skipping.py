@@ -6,7 +6,8 @@ from bot.playground.errors import Impossible
 from bot.playground.world import World
 
 HOUR = 3600
-STEP_SECONDS = 0.12
+# A day's post is two calls, which a group's rate allows every 6 s.
+STEP_SECONDS = 0.3
 MAX_PENDING_HOURS = 5 * 7 * 24
 MAX_AHEAD_HOURS = 10 * 365 * 24
 
