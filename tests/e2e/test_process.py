@@ -77,7 +77,7 @@ def test_importing_the_bot_loads_neither_torch_nor_thulac():
     code = "import sys, bot.main; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "telegram" in loaded
-    assert not loaded & {"torch", "thulac", "transformers", "numpy", "PIL"}
+    assert not loaded & {"torch", "thulac", "transformers", "numpy", "PIL", "rich"}
 
 
 def test_private_services_stop_with_the_bot_and_keep_its_data():

@@ -78,7 +78,7 @@ def test_every_game_and_its_timer_go_on_after_a_kill(shared, redis, worker):
     (voter, latecomer), (judge, poet), (writer,) = (members(telegram, n) for n in (2, 2, 1))
     command(voter, f"/vote 渡口 {NO_HURRY}")
     relay = start(writer, "/relay 渡口")
-    hand_in(poet, start(judge, f"/contest 渡口 {NO_HURRY}"), "石阶走进水中\n天就黑了")
+    hand_in(poet, start(judge, f"/contest 渡口 {NO_HURRY}"), "石阶一级级走进水中\n天就黑了")
     command(judge, "/done")
     first, poll = ballot(voter, 1), ballot_in(judge)
     voter.press(first, "4")

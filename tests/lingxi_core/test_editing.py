@@ -19,7 +19,7 @@ def sung(poem):
 
 
 def written(poet, **options):
-    result = poet.run(Request(title="夏天", seed=1, **options))
+    result = poet.run(Request(title="夏天", seed=1, drafts=2, **options))
     return Manuscript.of(result.poems[0], result.request)
 
 

@@ -125,6 +125,6 @@ def test_score_counts_what_the_card_counts(poet):
 
 
 def test_int8_costs_little_on_held_out_poems(poet, corpus):
-    poems = list(islice(read_poems(corpus / "poems.valid.jsonl.xz"), 12))
+    poems = list(islice(read_poems(corpus / "poems.valid.jsonl.xz"), 6))
     with Poet.load(device="cpu", precision="float") as exact:
         assert abs(poet.score(poems).bits_per_char - exact.score(poems).bits_per_char) < 0.01

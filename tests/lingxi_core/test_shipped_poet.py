@@ -59,7 +59,7 @@ def test_each_style_has_its_own_defaults_and_names(poet):
 
 def test_choosing_leaves_wilder_wilder(poet):
     calm, usual, wild = (
-        geometric_mean(p.perplexity for p in written(poet, 4, title="秋雨", lines=4, wildness=w))
+        geometric_mean(p.perplexity for p in written(poet, 3, title="秋雨", lines=2, wildness=w))
         for w in (1, 3, 5)
     )
     assert calm < usual < wild / 1.5

@@ -94,7 +94,7 @@ def test_a_label_is_no_verse(label):
 
 @pytest.mark.slow
 def test_a_song_repeats_its_chorus_and_its_verses_match(poet):
-    song = poet.song("夏天", seed=1, keywords="西瓜,晚风")
+    song = poet.song("夏天", seed=1, keywords="西瓜,晚风", drafts=2)
     first, chorus, second, again = (part.split("\n")[1:] for part in song.text.split("\n\n"))
     assert chorus == again and first != second
     assert [len(bare(line)) for line in first] == [len(bare(line)) for line in second]
