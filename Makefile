@@ -5,7 +5,7 @@ IN_VENV = PATH="$$PWD/.venv/bin:$$PATH"
 # Many tests wait for a process or a timer, so there are more runners than a small machine has cores.
 PYTEST = $(IN_VENV) OMP_NUM_THREADS=1 .venv/bin/pytest --dist loadfile --no-loadscope-reorder
 
-.PHONY: help setup run check quick test constraints
+.PHONY: help setup run test-setup check quick pytest test constraints
 
 help:
 	@echo "make run     start the bot; with no token, its playground"
@@ -20,8 +20,10 @@ run:
 	@sh scripts/setup.sh run
 	@exec env $(IN_VENV) .venv/bin/lingxi-bot
 
-check:
+test-setup:
 	@sh scripts/setup.sh test
+
+check: test-setup
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
@@ -30,8 +32,10 @@ check:
 quick: check
 	$(PYTEST) -n 2 -m "not slow"
 
-test: check
+pytest: test-setup
 	$(PYTEST) -n 4
+
+test: check pytest
 
 # Record the versions in .venv as the tested ones, leaving out what depends on the GPU.
 constraints:

@@ -17,6 +17,8 @@ SLOW = (
 
 def pytest_collection_modifyitems(items):
     slow = [Path(__file__).parent / name for name in SLOW]
-    for item in items:
-        if any(map(item.path.is_relative_to, slow)):
-            item.add_marker(pytest.mark.slow)
+    waiting = {item for item in items if any(map(item.path.is_relative_to, slow))}
+    for item in waiting:
+        item.add_marker(pytest.mark.slow)
+    # These go first, or the run would end on tests that leave the cores idle.
+    items.sort(key=lambda item: item not in waiting)
