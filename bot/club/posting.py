@@ -66,7 +66,7 @@ class Posting:
 
     async def _due(self, chat: int, rhythm: Rhythm, id: int) -> Due | None:
         """None once the round is over or called off."""
-        chat = await self.store.supergroup_of(chat) or chat
+        chat = await self.store.present_id(chat)
         club = await self.store.chat(chat).club()
         round = club.schedules[rhythm].round if rhythm in club.schedules else None
         if not round or round.id != id:
@@ -80,7 +80,7 @@ class Posting:
                 return club.with_schedule(due.rhythm, change(schedule))
             return club
 
-        chat = await self.store.supergroup_of(due.chat) or due.chat
+        chat = await self.store.present_id(due.chat)
         await self.store.chat(chat).change_club(changed)
 
     async def _show(self, due: Due, place: Place, view: View) -> bool:
@@ -120,7 +120,7 @@ class Posting:
     async def _show_daily(self, due: Due, place: Place, stored: StoredPoem) -> bool:
         if not await self._due(due.chat, due.rhythm, due.round.id):
             return False
-        chat = self.store.chat(await self.store.supergroup_of(place.chat) or place.chat)
+        chat = self.store.chat(await self.store.present_id(place.chat))
         await chat.add(stored)
         if stored.draft.poem.lines:
             await chat.add_to_anthology(stored)

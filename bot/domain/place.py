@@ -28,6 +28,11 @@ class Place(Frozen):
         """Or a channel, which has the same rates and shares its settings in the same way."""
         return self.chat < 0
 
+    @property
+    def has_members(self) -> bool:
+        """A group, and no channel."""
+        return self.is_group and not self.is_channel
+
 
 def in_thread(message: MaybeInaccessibleMessage) -> bool:
     """Among the comments under a channel's post, or in another chain of replies."""

@@ -72,8 +72,7 @@ class Turn:
 
     def new_slot(self) -> Slot:
         """In a group, an answer quotes what it answers. In a channel it is a post of its own."""
-        quotes = self.place.is_group and not self.place.is_channel
-        return Slot(self.place, reply_to=self.message if quotes else None)
+        return Slot(self.place, reply_to=self.message if self.place.has_members else None)
 
     def own_slot(self) -> Slot:
         """Only a press can have a message of the bot's to answer in."""

@@ -28,7 +28,7 @@ class BoardMessage:
 
     async def run(self) -> None:
         """Returns once the board shows the game's end."""
-        await self._pace()
+        await self.pace()
         while True:
             if self._due_edition() > self._edition:
                 await self._renew()
@@ -51,7 +51,8 @@ class BoardMessage:
         if old.id and old.place == slot.place:
             self._outbox.show(old, moved_view(self._state.session), Priority.PROGRESS)
 
-    async def _pace(self) -> None:
+    async def pace(self) -> None:
+        """A scheduled game waits for this before each post."""
         if self._state.session.is_scheduled:
             await self._outbox.spare_turn()
 
@@ -61,11 +62,11 @@ class BoardMessage:
 
     async def _renew(self) -> None:
         """By way of a stub, so that no kill makes it come twice."""
-        await self._pace()
+        await self.pace()
         session, self._edition = self._state.session, self._due_edition()
         self._leave_for(slot := session.new_slot())
         self._on_its_way = slot
-        await self._outbox.reserve(slot, stub_view(session))
+        await self._outbox.insist(slot, stub_view(session))
         self._on_its_way = None
         await self._note(slot, session.place)
 

@@ -67,7 +67,7 @@ class GameLoop:
                 if left > 0:
                     await self.state.next_change(left)
                 else:
-                    await self._pace()
+                    await self.board.pace()
                     await self._play(Tick())
         finally:
             await doing.stop()
@@ -82,10 +82,6 @@ class GameLoop:
 
     async def _play(self, event: Event) -> None:
         await through_outage(lambda: self.state.play(event), math.inf)
-
-    async def _pace(self) -> None:
-        if self.session.is_scheduled:
-            await self._outbox.spare_turn()
 
     async def _conclude(self, is_kept: bool) -> None:
         await self.type.perform(self._outbox, self.session)
@@ -105,6 +101,6 @@ class GameLoop:
                 await self._show_once(f"winners{number}", Slot(channel), view)
 
     async def _show_once(self, name: str, slot: Slot, view: View) -> None:
-        await self._pace()
+        await self.board.pace()
         slot.id, keep = self.state.stub(name, slot.place), partial(self.state.note_stub, name)
         await self._outbox.show_once(slot, stub_view(self.session), view, keep)

@@ -94,7 +94,7 @@ class Game(Frozen):
 
     def after(self, event: Event, now: float) -> Self:
         if isinstance(event, Forget):
-            return self._without(event.member)._with(host=unsigned(self.host, event.member))
+            return self._without(event.member).changed(host=unsigned(self.host, event.member))
         if not self.ending:
             return self._live(event, now)
         if isinstance(event, Move):
@@ -124,13 +124,13 @@ class Game(Frozen):
     def _answered(self, answer: ModelAnswer, now: float) -> Self:
         if not self.job or self.job.number != answer.job:
             return self
-        calm = self._with(job=None, trouble=answer.trouble, deadline=now + self.seconds)
+        calm = self.changed(job=None, trouble=answer.trouble, deadline=now + self.seconds)
         return calm._on_lines(self.job, answer.lines, now)
 
     def _asking_model(self, now: float, **job: Any) -> Self:
         """With the fields of a JobSpec. Any earlier job is dropped."""
         number = self.job_count + 1
-        return self._with(
+        return self.changed(
             job=JobSpec(number=number, **job),
             job_count=number,
             trouble="",
@@ -143,16 +143,13 @@ class Game(Frozen):
         return self
 
     def _ended(self, ending: Ending) -> Self:
-        return self._with(ending=ending, job=None)
+        return self.changed(ending=ending, job=None)
 
     def _unexpected(self, event: Event) -> Self:
         """A move that does not fit is refused, and any other event ignored."""
         if isinstance(event, Move):
             raise Refused(MOVED_ON)
         return self
-
-    def _with(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
     def _on_finish(self, now: float) -> Self:
         """The host says that it is done."""
@@ -175,7 +172,7 @@ class Game(Frozen):
         """With nothing left that names this member."""
 
     def begun(self, now: float) -> Self:
-        return self._with(deadline=now + self.seconds)
+        return self.changed(deadline=now + self.seconds)
 
     @property
     @abstractmethod
@@ -235,11 +232,11 @@ class LineGame(Game):
 
     def _with_line(self, line: Line, now: float) -> Self:
         """One line on: the game is over, or else its time starts again and its job is dropped."""
-        game = self._with(lines=(*self.lines, line), job=None, deadline=now + self.seconds)
+        game = self.changed(lines=(*self.lines, line), job=None, deadline=now + self.seconds)
         return game._ended(Ending.FINISHED) if len(game.lines) >= self.size else game
 
     def _without(self, member: int) -> Self:
-        return self._with(lines=tuple(line.without(member) for line in self.lines))
+        return self.changed(lines=tuple(line.without(member) for line in self.lines))
 
 
 def texts_of(lines: tuple[Line, ...]) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ async def as_shown(bot: Bot, turn: Turn) -> Person:
     A bot that is no admin is told that such an admin has left, which in a closed group nobody else
     who presses can have. In any doubt, there is no name.
     """
-    if not (isinstance(turn, Press) and turn.place.is_group) or turn.place.is_channel:
+    if not (isinstance(turn, Press) and turn.place.has_members):
         return turn.person
     member = await membership(bot, turn.place.chat, turn.person.id)
     has_left = member and member.status == ChatMember.LEFT

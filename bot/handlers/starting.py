@@ -38,7 +38,7 @@ class Starting:
             loop.board.bring_down(turn.thread)
         if self.games.at(turn.place):
             return
-        if turn.place.is_group and not turn.place.is_channel:
+        if turn.place.has_members:
             self.outbox.reply(turn, menu.games_view(turn.texts))
         else:
             await self.start(turn, "", next(kind for kind in GAMES if not GAMES[kind].needs_group))

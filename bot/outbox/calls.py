@@ -74,17 +74,16 @@ async def put(bot: Bot, slot: Slot, content: View | Call) -> None:
             raise
 
 
-def addressed(slot: Slot) -> dict[str, Any]:
-    """The arguments of any send that say where it goes."""
-    reply = slot.reply_to and ReplyParameters(slot.reply_to, allow_sending_without_reply=True)
-    place = {"chat_id": slot.place.chat, "message_thread_id": slot.place.topic}
-    return {**place, "reply_parameters": reply or None}
-
-
 async def _send(bot: Bot, slot: Slot, view: View) -> Message:
     text, markup = str(escape(view.text)), _reply_box(slot, view) or _keyboard(view)
-    common: dict[str, Any] = addressed(slot)
-    common |= {"parse_mode": ParseMode.HTML, "reply_markup": markup}
+    reply = slot.reply_to and ReplyParameters(slot.reply_to, allow_sending_without_reply=True)
+    common: dict[str, Any] = {
+        "chat_id": slot.place.chat,
+        "message_thread_id": slot.place.topic,
+        "reply_parameters": reply or None,
+        "parse_mode": ParseMode.HTML,
+        "reply_markup": markup,
+    }
     if view.photo:
         return await bot.send_photo(photo=view.photo, caption=text, **common)
     if view.document:

@@ -72,10 +72,6 @@ class Outbox:
     def send(self, place: Place, content: View | Call) -> Awaitable[bool]:
         return self.show(Slot(place), content)
 
-    async def reserve(self, slot: Slot, stub: View) -> bool:
-        """Send a line that holds a message's place. If its fate is unknown, it goes again."""
-        return await self._insist(slot, stub)
-
     async def show_once(
         self, slot: Slot, stub: View, view: View, keep: Callable[[Slot], Awaitable[object]]
     ) -> bool:
@@ -85,12 +81,13 @@ class Outbox:
         but can neither lose the view nor show it twice.
         """
         if slot.id is None:
-            if not await self.reserve(slot, stub):
+            if not await self.insist(slot, stub):
                 return False
             await through_outage(lambda: keep(slot), math.inf)
-        return await self._insist(slot, view)
+        return await self.insist(slot, view)
 
-    async def _insist(self, slot: Slot, view: View) -> bool:
+    async def insist(self, slot: Slot, view: View) -> bool:
+        """For a stub or an edit, which can be repeated: if its fate is unknown, it goes again."""
         is_edit = slot.id is not None
         for pause in _PAUSES:
             await asyncio.sleep(pause)

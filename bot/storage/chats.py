@@ -3,13 +3,13 @@
 import hashlib
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
 
 from bot import limits
-from bot.domain.authors import NOBODY
+from bot.domain.authors import NOBODY, Frozen
 from bot.domain.buttons import StaleButton
 from bot.domain.club import Club
 from bot.domain.records import Choices, Draft, Form, Preferences, Purpose, StoredPoem, Tag
@@ -17,6 +17,7 @@ from bot.domain.scores import Scores
 from bot.storage.keys import Keys
 from bot.storage.record_set import RecordSet
 
+R = TypeVar("R", bound=Frozen)
 _SORTED_SETS = ("poems", "steps", "forms", "choices", "seen", "anthology")
 _STRINGS = ("preferences", "scores", "club")
 PARTS = (*_STRINGS, *_SORTED_SETS)
@@ -108,8 +109,7 @@ class ChatData:
         await self._redis.sadd(self._keys.user(member, "chats"), self._chat)
 
     async def club(self) -> Club:
-        stored = await self._redis.get(self._key("club"))
-        return Club.model_validate_json(stored) if stored else Club()
+        return await self._read(self._redis, "club", Club)
 
     async def change_club(
         self, change: Callable[[Club], Club], next_look: Callable[[Club], float] | None = None
@@ -117,11 +117,7 @@ class ChatData:
         """The scheduler says when it will look at the club again. After anyone else, it is soon."""
 
         async def attempt(transaction: Pipeline) -> Club:
-            stored = await transaction.get(self._key("club"))
-            before = Club.model_validate_json(stored) if stored else Club()
-            transaction.multi()
-            if (after := change(before)) != before:
-                transaction.set(self._key("club"), after.model_dump_json())
+            before, after = await self._change(transaction, "club", Club, change)
             if not after.is_scheduled:
                 transaction.zrem(self._keys.of("clubs"), self._chat)
             elif next_look or after != before:
@@ -139,20 +135,29 @@ class ChatData:
         await self.change_club(lambda club: club.with_each(quiet=0))
 
     async def scores(self) -> Scores:
-        stored = await self._redis.get(self._key("scores"))
-        return Scores.model_validate_json(stored) if stored else Scores()
+        return await self._read(self._redis, "scores", Scores)
 
     async def change_scores(self, change: Callable[[Scores], Scores]) -> None:
         """Contests in two topics may end at once, so a change that loses a race is made again."""
 
         async def attempt(transaction: Pipeline) -> None:
-            stored = await transaction.get(self._key("scores"))
-            before = Scores.model_validate_json(stored) if stored else Scores()
-            transaction.multi()
-            if (after := change(before)) != before:
-                transaction.set(self._key("scores"), after.model_dump_json())
+            await self._change(transaction, "scores", Scores, change)
 
         await self._redis.transaction(attempt, self._key("scores"))
+
+    async def _read(self, redis: Redis, part: str, kind: type[R]) -> R:
+        stored = await redis.get(self._key(part))
+        return kind.model_validate_json(stored) if stored else kind()
+
+    async def _change(
+        self, transaction: Pipeline, part: str, kind: type[R], change: Callable[[R], R]
+    ) -> tuple[R, R]:
+        """The record before and after, in a transaction that watches it."""
+        before = await self._read(transaction, part, kind)
+        transaction.multi()
+        if (after := change(before)) != before:
+            transaction.set(self._key(part), after.model_dump_json())
+        return before, after
 
     async def first_unseen(self, drafts: Sequence[Draft], owner: int) -> Draft | None:
         for draft in drafts:

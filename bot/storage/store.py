@@ -83,6 +83,10 @@ class Store:
         new = await self.redis.hget(self.keys.of("upgrades"), str(chat))
         return int(new) if new else None
 
+    async def present_id(self, chat: int) -> int:
+        """Its own, unless it has become a supergroup."""
+        return await self.supergroup_of(chat) or chat
+
     async def scheduled_chats(self, until: float) -> list[int]:
         """Those whose schedules need a look by then."""
         chats: Any = await self.redis.zrangebyscore(self.keys.of("clubs"), "-inf", until)
@@ -100,7 +104,7 @@ class Store:
 
         key, found = self.keys.chat(channel, "groups"), False
         for id in map(int, await self.redis.smembers(key)):
-            group = self.chat(await self.supergroup_of(id) or id)
+            group = self.chat(await self.present_id(id))
             found |= is_linked(await group.club())
             await group.change_club(lambda c: c.changed(link=None) if is_linked(c) else c)
         await self.redis.delete(key)

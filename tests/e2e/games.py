@@ -5,11 +5,13 @@ import re
 import time
 from contextlib import contextmanager
 
-from tests.e2e.stack import BotProcess
+from tests.e2e.stack import UNHURRIED, BotProcess
 from tests.standin import StandIn
 
 # Longer than any test, so that no timer fires unless the test wants it to.
 NO_HURRY = "time=1h"
+FERRY = "渡船停在雾里，\n没有人解开缆绳。"
+STONE = "石阶一级级走进水中\n我数到第七级\n天就黑了"
 
 
 @contextmanager
@@ -17,6 +19,11 @@ def bot_apart(redis, standin, process=BotProcess, **settings):
     """A bot of its own on the shared Redis and worker: any other would resume its games."""
     with standin.apart(), process(REDIS_URL=redis.url, **standin.env, **settings) as bot:
         yield standin, bot
+
+
+def unhurried_bot(redis, process=BotProcess):
+    """With no rates to wait for, and presses that may be answered late."""
+    return bot_apart(redis, StandIn(rates=None, query_seconds=300), process, **UNHURRIED)
 
 
 def command(seat, text):

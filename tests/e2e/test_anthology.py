@@ -7,7 +7,6 @@ from tests.e2e.clocked import ClockedBot
 from tests.e2e.games import (
     admin_beside,
     anthology,
-    bot_apart,
     command,
     hand_in,
     members,
@@ -15,9 +14,9 @@ from tests.e2e.games import (
     result,
     start,
     told,
+    unhurried_bot,
 )
-from tests.e2e.stack import UNHURRIED, after_press, after_presses, answer_to, ask
-from tests.standin import StandIn
+from tests.e2e.stack import after_press, after_presses, answer_to, ask
 
 WELL = "井还在原处，\n　　只是照不见我。"
 BOAT = "船还没有来\n雾已经散了"
@@ -25,8 +24,7 @@ BOAT = "船还没有来\n雾已经散了"
 
 @pytest.fixture(scope="module")
 def shared(redis, worker):
-    standin = StandIn(rates=None, query_seconds=300)
-    with bot_apart(redis, standin, ClockedBot, **UNHURRIED) as stack:
+    with unhurried_bot(redis, ClockedBot) as stack:
         yield stack
 
 

@@ -5,21 +5,20 @@ import pytest
 from tests.e2e.games import (
     admin_beside,
     ballot_in,
-    bot_apart,
     command,
     hand_in,
     members,
     start,
     told,
+    unhurried_bot,
     vote_for,
 )
-from tests.e2e.stack import UNHURRIED, answer_to, ask, is_poem, press_for_poem, title, verses
-from tests.standin import StandIn
+from tests.e2e.stack import answer_to, ask, is_poem, press_for_poem, title, verses
 
 
 @pytest.fixture(scope="module")
 def shared(redis, worker):
-    with bot_apart(redis, StandIn(rates=None, query_seconds=300), **UNHURRIED) as stack:
+    with unhurried_bot(redis) as stack:
         yield stack
 
 

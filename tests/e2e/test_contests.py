@@ -10,12 +10,13 @@ import pytest
 from bot.playground.delivery import Destination
 from bot.playground.methods import send_poll
 from tests.e2e.games import (
+    FERRY,
     NO_HURRY,
+    STONE,
     admin_beside,
     anthology,
     ballot_in,
     board_with,
-    bot_apart,
     command,
     hand_in,
     members,
@@ -25,18 +26,15 @@ from tests.e2e.games import (
     start,
     stored_sessions,
     told,
+    unhurried_bot,
     vote_for,
 )
-from tests.e2e.stack import UNHURRIED, after_press, answer_to, ask
-from tests.standin import StandIn
-
-FERRY = "渡船停在雾里，\n没有人解开缆绳。"
-STONE = "石阶一级级走进水中\n我数到第七级\n天就黑了"
+from tests.e2e.stack import after_press, answer_to, ask
 
 
 @pytest.fixture(scope="module")
 def shared(redis, worker):
-    with bot_apart(redis, StandIn(rates=None, query_seconds=300), **UNHURRIED) as stack:
+    with unhurried_bot(redis) as stack:
         yield stack
 
 

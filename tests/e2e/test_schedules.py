@@ -9,23 +9,21 @@ from tests.e2e.games import (
     admin_beside,
     anthology,
     ballot_in,
-    bot_apart,
     hand_in,
     members,
     told,
+    unhurried_bot,
     vote_for,
 )
-from tests.e2e.stack import UNHURRIED, answer_to, ask, title
+from tests.e2e.stack import answer_to, ask, title
 from tests.services import wait_until
-from tests.standin import StandIn
 
 STONE = "石阶一级级走进水中\n天就黑了"
 
 
 @pytest.fixture(scope="module")
 def shared(redis, worker):
-    standin = StandIn(rates=None, query_seconds=300)
-    with bot_apart(redis, standin, ClockedBot, **UNHURRIED) as stack:
+    with unhurried_bot(redis, ClockedBot) as stack:
         yield stack
 
 

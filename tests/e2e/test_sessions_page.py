@@ -6,14 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PHONE, WAIT_MS, chromium
-from tests.e2e.games import bot_apart
-from tests.e2e.stack import UNHURRIED
-from tests.standin import StandIn
+from tests.e2e.games import unhurried_bot
 
 
 @pytest.fixture(scope="module")
 def shared(redis, worker):
-    with bot_apart(redis, StandIn(rates=None, query_seconds=300), **UNHURRIED) as stack:
+    with unhurried_bot(redis) as stack:
         yield stack
 
 

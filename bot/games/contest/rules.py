@@ -84,8 +84,7 @@ class Contest(Game):
     entries: tuple[Entry, ...] = ()
     # Members who are writing, and until when each has a place.
     held: dict[int, float] = Field(default_factory=dict)
-    # How many entries one may vote for, and those that each voter has.
-    picks: int = 1
+    # The entries that each voter has voted for.
     ballots: dict[int, tuple[int, ...]] = Field(default_factory=dict)
     poll_message: int | None = None
 
@@ -115,6 +114,11 @@ class Contest(Game):
     @property
     def is_drawn(self) -> bool:
         return self.stage in (Stage.VOTING, Stage.POLLING, Stage.COUNTING)
+
+    @property
+    def picks(self) -> int:
+        """How many of the drawn entries one may vote for."""
+        return 1 if len(self.entries) <= FEW else PICKS_AMONG_MANY
 
     @property
     def takes_entries(self) -> bool:
@@ -208,12 +212,12 @@ class Contest(Game):
             raise Refused(N_("All {most} places are taken. Come and vote!"), most=ENTRANTS)
         held = {who: until for who, until in self.held.items() if until > now and who != member}
         if isinstance(move, events.Hold):
-            return self._with(held=held | {member: now + HOLD_SECONDS})
+            return self.changed(held=held | {member: now + HOLD_SECONDS})
         entries = [entry for entry in self.entries if not entry.is_by(member)]
         if isinstance(move, events.HandIn):
             self.form.check(move.lines)
             entries.append(Entry(lines=move.lines, title=move.title, author=move.by))
-        return self._with(entries=tuple(entries), held=held)
+        return self.changed(entries=tuple(entries), held=held)
 
     def _on_voter(self, move: events.Pick | events.Unpick) -> Self:
         voter = move.by.id
@@ -236,7 +240,7 @@ class Contest(Game):
             raise Refused(N_("A round takes up to {most} votes."), most=VOTERS)
 
     def _with_ballots(self, ballots: dict[int, tuple[int, ...]]) -> Self:
-        return self._with(ballots={voter: ballot for voter, ballot in ballots.items() if ballot})
+        return self.changed(ballots={voter: ballot for voter, ballot in ballots.items() if ballot})
 
     def _strike(self, key: str, is_removed: bool) -> Self:
         if not any(self.key_of(entry) == key and entry.lines for entry in self.entries):
@@ -247,7 +251,7 @@ class Contest(Game):
         )
         if sum(entry.stands and bool(entry.author) for entry in entries) > ENTRANTS:
             raise Refused(N_("All {most} places are taken. Come and vote!"), most=ENTRANTS)
-        return self._with(entries=entries)
+        return self.changed(entries=entries)
 
     def _on_poll(self, event: Event, now: float) -> Self:
         match event, self.stage:
@@ -261,19 +265,19 @@ class Contest(Game):
         if len(votes) != len(self.entries):
             return self
         pairs = zip(self.entries, votes, strict=True)
-        return self._with(entries=tuple(entry.changed(votes=count) for entry, count in pairs))
+        return self.changed(entries=tuple(entry.changed(votes=count) for entry, count in pairs))
 
     def _on_finish(self, now: float) -> Self:
         """Each time ends one stage."""
         match self.stage:
             case Stage.COLLECTING if self.review_seconds and self.standing:
-                return self._with(stage=Stage.REVIEWING, deadline=now + self.review_seconds)
+                return self.changed(stage=Stage.REVIEWING, deadline=now + self.review_seconds)
             case Stage.COLLECTING | Stage.REVIEWING:
                 return self._close_entries(now)
             case Stage.VOTING:
                 return self._ended(Ending.FINISHED)
             case Stage.POLLING:
-                return self._with(stage=Stage.COUNTING, deadline=now + WAIT_SECONDS)
+                return self.changed(stage=Stage.COUNTING, deadline=now + WAIT_SECONDS)
         raise Refused(N_("One moment, I am still thinking."))
 
     def _on_deadline(self, now: float) -> Self:
@@ -287,7 +291,7 @@ class Contest(Game):
             return self._drawn([], now)
         usual = median_low(sum(map(bool, self.entries[at].lines)) for at in self.standing)
         size = self.form.lines or min(max(usual, MIN_LINES), MAX_LINES)
-        return self._with(stage=Stage.WRITING)._asking_model(now, size=size)
+        return self.changed(stage=Stage.WRITING)._asking_model(now, size=size)
 
     def _on_lines(self, job: JobSpec, lines: tuple[str, ...], now: float) -> Self:
         return self._drawn([Entry(lines=lines)] if lines and self.standing else [], now)
@@ -296,18 +300,17 @@ class Contest(Game):
         """Removed entries go for good, so that no number is missing."""
         entries = [*(self.entries[index] for index in self.standing), *models]
         random.Random(self.draw).shuffle(entries)
-        picks = 1 if len(entries) <= FEW else PICKS_AMONG_MANY
-        game = self._with(entries=tuple(entries), held={}, picks=picks)
+        game = self.changed(entries=tuple(entries), held={})
         return game._voting(now) if len(entries) > 1 else game._ended(Ending.FINISHED)
 
     def _voting(self, now: float) -> Self:
-        game = self._with(stage=Stage.VOTING, poll_message=None)
-        return game._with(deadline=now + game.stage_seconds)
+        game = self.changed(stage=Stage.VOTING, poll_message=None)
+        return game.changed(deadline=now + game.stage_seconds)
 
     def _without(self, member: int) -> Self:
         """After the draw, an empty entry keeps the others' numbers as they are."""
         erased = (Entry(lines=(), author=NOBODY) if e.is_by(member) else e for e in self.entries)
-        game = self._with(
+        game = self.changed(
             entries=tuple(entry for entry in erased if entry.lines or self.is_drawn),
             held={who: until for who, until in self.held.items() if who != member},
         )

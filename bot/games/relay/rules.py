@@ -17,7 +17,7 @@ class Relay(LineGame):
     serial: int = 0
 
     def begun(self, now: float) -> Self:
-        game = self._with(serial=len(self.lines), deadline=now + self.seconds)
+        game = self.changed(serial=len(self.lines), deadline=now + self.seconds)
         return game._answering(now) if self.lines else game
 
     @property
@@ -54,7 +54,7 @@ class Relay(LineGame):
 
     def _add(self, text: str, author: Author | None, now: float) -> Self:
         line = Line(text=text, author=author, serial=self.serial + 1)
-        return self._with(serial=line.serial, hints=())._with_line(line, now)
+        return self.changed(serial=line.serial, hints=())._with_line(line, now)
 
     def _answering(self, now: float) -> Self:
         return self._asking(1, now)
@@ -69,7 +69,7 @@ class Relay(LineGame):
     def _ask_hints(self, now: float) -> Self:
         if self.job:
             raise Refused(N_("One moment, I am still thinking."))
-        return self._with(hints=())._asking(HINTS, now)
+        return self.changed(hints=())._asking(HINTS, now)
 
     def _pick(self, pick: Pick, now: float) -> Self:
         if pick.offer != self.job_count or not 0 <= pick.index < len(self.hints):
@@ -83,11 +83,11 @@ class Relay(LineGame):
         if not (order.admin or order.by.id in (line.author.id, self.host.id)):
             raise Refused(N_("Only its author, the host or an admin can take that line back."))
         kept = self.lines[: self.lines.index(line)]
-        game = self._with(lines=kept, serial=self.serial + 1, hints=(), job=None, trouble="")
+        game = self.changed(lines=kept, serial=self.serial + 1, hints=(), job=None, trouble="")
         unanswered = kept and kept[-1].author
-        return game._answering(now) if unanswered else game._with(deadline=now + self.seconds)
+        return game._answering(now) if unanswered else game.changed(deadline=now + self.seconds)
 
     def _on_lines(self, job: JobSpec, lines: tuple[str, ...], now: float) -> Self:
         if job.offers == HINTS:
-            return self._with(hints=lines[:HINTS])
+            return self.changed(hints=lines[:HINTS])
         return self._add(lines[0], None, now) if lines else self

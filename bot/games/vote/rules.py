@@ -33,7 +33,7 @@ class Vote(LineGame):
     anyone_played: bool = False
 
     def begun(self, now: float) -> Self:
-        return self._with(anyone_played=bool(self.lines))._next_round(now)
+        return self.changed(anyone_played=bool(self.lines))._next_round(now)
 
     @property
     def scene(self) -> int:
@@ -73,7 +73,7 @@ class Vote(LineGame):
             raise Refused(N_("That round is over."))
         if len(self.votes) >= VOTERS and pick.by.id not in self.votes:
             raise Refused(N_("A round takes up to {most} votes."), most=VOTERS)
-        return self._with(votes=self.votes | {pick.by.id: pick.index}, anyone_played=True)
+        return self.changed(votes=self.votes | {pick.by.id: pick.index}, anyone_played=True)
 
     def _propose(self, write: Write, now: float) -> Self:
         proposers = [line.author.id for line in self.candidates if line.author]
@@ -87,7 +87,7 @@ class Vote(LineGame):
             raise Refused(N_("This round is full. Keep your line for the next."))
         line = Line(text=write.text, author=write.by)
         deadline = max(self.deadline, now + min(PROPOSAL_SECONDS, self.seconds))
-        return self._with(
+        return self.changed(
             candidates=(*self.candidates, line), anyone_played=True, deadline=deadline
         )
 
@@ -98,17 +98,17 @@ class Vote(LineGame):
             raise Refused(N_("This is as wild as it gets."))
         if direction <= 0 and self.wildness == CALMEST:
             raise Refused(N_("This is as calm as it gets."))
-        return self._with(wildness=self.wildness + (1 if direction > 0 else -1))
+        return self.changed(wildness=self.wildness + (1 if direction > 0 else -1))
 
     def _advance(self, scene: int, now: float) -> Self:
         if scene != self.scene or self.job:
             raise Refused(MOVED_ON)
-        return self._with(silent_rounds=0, anyone_played=True)._counted()._next_round(now)
+        return self.changed(silent_rounds=0, anyone_played=True)._counted()._next_round(now)
 
     def _counted(self) -> Self:
         tally = self.tally
         winner = (self.candidates[tally.index(max(tally))],) if tally else ()
-        return self._with(lines=self.lines + winner, candidates=(), votes={})
+        return self.changed(lines=self.lines + winner, candidates=(), votes={})
 
     def _next_round(self, now: float) -> Self:
         if len(self.lines) >= self.size:
@@ -120,23 +120,23 @@ class Vote(LineGame):
 
     def _answered(self, answer: ModelAnswer, now: float) -> Self:
         game = super()._answered(answer, now)
-        return game if game.wildness else game._with(wildness=answer.step, first_step=answer.step)
+        return game if game.wildness else game.changed(wildness=answer.step, first_step=answer.step)
 
     def _on_lines(self, job: JobSpec, lines: tuple[str, ...], now: float) -> Self:
-        return self._with(candidates=tuple(Line(text=text) for text in lines[:CANDIDATES]))
+        return self.changed(candidates=tuple(Line(text=text) for text in lines[:CANDIDATES]))
 
     def _on_deadline(self, now: float) -> Self:
         silent = 0 if self._is_attended else self.silent_rounds + 1
         if silent >= SILENT_ROUNDS:
             return self._ended(Ending.IDLE)
-        return self._with(silent_rounds=silent)._counted()._next_round(now)
+        return self.changed(silent_rounds=silent)._counted()._next_round(now)
 
     def _on_finish(self, now: float) -> Self:
         return (self._counted() if self.votes else self)._ended(Ending.FINISHED)
 
     def _without(self, member: int) -> Self:
         game = super()._without(member)
-        return game._with(
+        return game.changed(
             candidates=tuple(line.without(member) for line in self.candidates),
             votes={voter: index for voter, index in self.votes.items() if voter != member},
         )

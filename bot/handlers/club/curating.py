@@ -151,5 +151,4 @@ def _sections(turn: Turn, club: Club) -> set[Section]:
     """By default a group's book is its members': a poem a day by the model would swamp them."""
     if club.sections is not None:
         return set(club.sections)
-    has_members = turn.place.is_group and not turn.place.is_channel
-    return set(Section) - ({Section.LINGXI} if has_members else set())
+    return set(Section) - ({Section.LINGXI} if turn.place.has_members else set())

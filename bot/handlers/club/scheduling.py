@@ -41,7 +41,7 @@ class Scheduling:
     clock: Clock
 
     async def command(self, turn: Turn, text: str, rhythm: Rhythm) -> None:
-        if rhythm is Rhythm.WEEKLY and (turn.place.is_channel or not turn.place.is_group):
+        if rhythm is Rhythm.WEEKLY and not turn.place.has_members:
             raise Declined(turn.texts("A contest needs a group. Here, try /daily."))
         club = await self.store.chat(turn.place.chat).club()
         if key(text) in _SWITCHES:

@@ -33,15 +33,10 @@ class Submitting:
     async def submit(self, turn: Turn, text: str) -> None:
         """In reply to the poem, with a title if one likes, or with the poem after the command."""
         _, replied = turn.texts, turn.replied
-        if (
-            "\n" in text
-            or not replied
-            or replied.forum_topic_created
-            or replied.is_automatic_forward
-        ):
-            if "\n" not in text:
-                raise Declined(_("Send your poem, and then reply to it with /submit."))
+        if "\n" in text:
             draft, message = self._draft(turn, *read_poem(text, guesses_title=True)), turn.message
+        elif not replied or replied.forum_topic_created or replied.is_automatic_forward:
+            raise Declined(_("Send your poem, and then reply to it with /submit."))
         else:
             draft, message = await self._replied_to(turn, replied, text), replied.id
         title = title_of(_, (await self._keep(turn, draft, message)).draft.poem)
